@@ -12,9 +12,9 @@ from typing import Any
 from ultimatethinking import Check, SessionManager
 from ultimatethinking.checks.base import Watching
 from ultimatethinking.checks.catalog import CHECKS
-from ultimatethinking.checks.citations.examples import FILES, FILES_LATER
-from ultimatethinking.checks.credentials import redact
 from ultimatethinking.plugin import Example
+from ultimatethinking.project.examples import FILES, FILES_LATER
+from ultimatethinking.prose.credentials import redact
 
 PAGE = Path(__file__).parent.parent / "docs" / "checks.md"
 

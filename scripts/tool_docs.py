@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ultimatethinking import SessionManager
 from ultimatethinking.config import Settings
-from ultimatethinking.registry import Registry
+from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.tools.catalog import TOOLS
 
 PAGE = Path(__file__).parents[1] / "docs" / "tools.md"

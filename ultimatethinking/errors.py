@@ -1,4 +1,6 @@
-"""Failures that a caller can act on."""
+"""Failures that a caller can act on, and how any other is described in the log."""
+
+import traceback
 
 
 class Refusal(Exception):
@@ -7,3 +9,10 @@ class Refusal(Exception):
 
 class StoreError(Refusal):
     """The store could not be opened, read or written."""
+
+
+def where(error: BaseException) -> str:
+    """The type and the place, without the message, which may quote a thought."""
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" at {frames[-1].filename}:{frames[-1].lineno}" if frames else ""
+    return f"{type(error).__name__}{place}"

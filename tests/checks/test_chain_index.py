@@ -1,7 +1,7 @@
 import random
 
 from tests.harness import codes
-from ultimatethinking.checks.chain_index import index_of
+from ultimatethinking.ledger.chain_index import index_of
 from ultimatethinking.ledger.model import Chain, Node
 
 STUCK = "I need to find out why the import fails."

@@ -2,8 +2,8 @@ import pytest
 
 from tests.harness import codes, thought
 from ultimatethinking.config import Settings
-from ultimatethinking.registry import Registry
 from ultimatethinking.sessions.dispatcher import Dispatcher
+from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store.factory import open_store
 
 POOL = "import queue\n\nmax_size = 20\nretries = 3\n\nclass Other:\n    retries = 3\n"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.clients.machine import EXECUTABLE, machine_fixture, no_rehearsal_fixture  # noqa: F401
+from tests.cli.clients.machine import EXECUTABLE, machine_fixture, no_rehearsal_fixture  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("no_rehearsal")
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("no_rehearsal")
 @pytest.fixture
 def unstarted(monkeypatch):
     """For the checks that do not depend on the server's start, which takes a second."""
-    monkeypatch.setattr("ultimatethinking.clients.diagnosis.check_server", lambda *args: [])
+    monkeypatch.setattr("ultimatethinking.cli.clients.diagnosis.check_server", lambda *args: [])
 
 
 def diagnosis(machine, *words):

@@ -10,23 +10,23 @@ from contextlib import suppress
 import orjson
 import pytest
 
+from tests.cli.lint.test_lint import write
+from tests.cli.lint.test_transcripts import CLIENTS, SLIP
 from tests.cli.support import STORY, record, run
 from tests.harness import thought
 from tests.ledger.test_properties import random_calls
-from tests.lint.test_lint import write
-from tests.lint.test_transcripts import CLIENTS, SLIP
 from ultimatethinking import Refusal
-from ultimatethinking.cli.export import FORMATS, rendered
+from ultimatethinking.cli.commands.export import FORMATS, rendered
+from ultimatethinking.cli.lint.exports import ExportReplay
+from ultimatethinking.cli.lint.report import Report
 from ultimatethinking.config import Settings
-from ultimatethinking.ledger.document import whole_ledger
-from ultimatethinking.ledger.kinship import Kinship, kinship, normalized
-from ultimatethinking.ledger.validation import validate
-from ultimatethinking.lint.exports import ExportReplay
-from ultimatethinking.lint.report import Report
-from ultimatethinking.registry import Registry
+from ultimatethinking.ledger.export.document import whole_ledger
+from ultimatethinking.ledger.export.kinship import Kinship, kinship, normalized
+from ultimatethinking.ledger.export.validation import validate
 from ultimatethinking.render.listings import sessions_table
 from ultimatethinking.render.tree import Tree
 from ultimatethinking.sessions.dispatcher import Dispatcher
+from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store import log
 from ultimatethinking.store.base import SessionKey
 from ultimatethinking.store.memory import MemoryStore

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.inputs.savings import SAVINGS
 from tests.cli.support import STORY, record, run
 from tests.harness import thought
-from tests.inputs.savings import SAVINGS
 from tests.ledger.test_properties import random_calls
 
 

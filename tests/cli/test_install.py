@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from tests.clients.machine import EXECUTABLE, machine_fixture, no_rehearsal_fixture  # noqa: F401
-from ultimatethinking.clients.profiles import PROFILES
+from tests.cli.clients.machine import EXECUTABLE, machine_fixture, no_rehearsal_fixture  # noqa: F401
+from ultimatethinking.cli.clients.profiles import PROFILES
 
 pytestmark = pytest.mark.usefixtures("no_rehearsal")
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs file modes, links or a script")

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.clients.machine import machine_fixture, no_rehearsal_fixture  # noqa: F401
-from ultimatethinking.clients.profiles import PROFILES
+from tests.cli.clients.machine import machine_fixture, no_rehearsal_fixture  # noqa: F401
+from ultimatethinking.cli.clients.profiles import PROFILES
 
 pytestmark = pytest.mark.usefixtures("no_rehearsal")
 

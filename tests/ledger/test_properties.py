@@ -8,10 +8,10 @@ import pytest
 from tests.harness import thought
 from ultimatethinking import Refusal
 from ultimatethinking.config import Settings
-from ultimatethinking.ledger import document, validation
+from ultimatethinking.ledger.export import document, validation
 from ultimatethinking.ledger.state import Ledger
-from ultimatethinking.registry import Registry
 from ultimatethinking.sessions.dispatcher import Dispatcher
+from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store import log
 from ultimatethinking.store.base import SessionKey
 from ultimatethinking.store.memory import MemoryStore

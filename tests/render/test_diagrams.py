@@ -11,7 +11,7 @@ import pytest
 from tests.cli.support import STORY, record, run
 from tests.harness import thought
 from tests.render.hostile import TEXTS
-from ultimatethinking.text import printable, shorten
+from ultimatethinking.prose.text import printable, shorten
 
 HERE = Path(__file__).parent
 CHECKS_OFF = {"disabled_checks": ["repeated-thought"]}

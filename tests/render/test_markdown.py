@@ -3,7 +3,7 @@ from markdown_it import MarkdownIt
 
 from tests.cli.support import STORY, record, run
 from tests.render.hostile import TEXTS, hostile_calls
-from ultimatethinking.text import printable
+from ultimatethinking.prose.text import printable
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 

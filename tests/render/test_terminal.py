@@ -11,8 +11,8 @@ import pytest
 from tests.cli.support import STORY, record, run
 from tests.harness import COMMAND, run_command
 from tests.render.hostile import TEXTS, hostile_calls
+from ultimatethinking.prose.text import printable
 from ultimatethinking.render import terminal
-from ultimatethinking.text import printable
 
 OBEYED = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e]")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")

@@ -1,8 +1,8 @@
 """Small commits, for testing a store without a ledger."""
 
+from ultimatethinking.prose.text import fold_case
 from ultimatethinking.store.base import Commit, SessionKey, SessionSummary
 from ultimatethinking.store.search import SEPARATOR, IndexRow, Query
-from ultimatethinking.text import fold_case
 
 KEY = SessionKey("/project", "one")
 NOON = "2026-01-01T12:00:00.000Z"

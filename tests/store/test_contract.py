@@ -9,9 +9,9 @@ import pytest
 from tests.harness import thought
 from tests.store.commits import KEY, append, commit, entries, found, row, summary
 from ultimatethinking.config import Settings
-from ultimatethinking.ledger.document import to_document
-from ultimatethinking.registry import Registry
+from ultimatethinking.ledger.export.document import to_document
 from ultimatethinking.sessions.dispatcher import Dispatcher
+from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store import log
 from ultimatethinking.store.base import Commit, SessionKey, SessionSummary
 from ultimatethinking.store.factory import open_store

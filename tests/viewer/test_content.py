@@ -5,7 +5,7 @@ from copy import deepcopy
 import pytest
 
 from tests.viewer.reading import chosen, expect, row
-from ultimatethinking.ledger.validation import validate
+from ultimatethinking.ledger.export.validation import validate
 
 HOSTILE = (
     "</script><script>alert(1)</script><!--<script> <img src=x onerror=alert(1)></title></style>"

@@ -5,7 +5,7 @@ import pytest
 
 from tests.harness import run_command
 from tests.viewer.shapes import SHAPES, think_in_shape
-from ultimatethinking.ledger.document import whole_ledger
+from ultimatethinking.ledger.export.document import whole_ledger
 from ultimatethinking.render.layout import CARD_HEIGHT, CARD_WIDTH, lay_out
 
 

@@ -95,5 +95,5 @@ def test_it_creates_no_store_and_stops_on_ctrl_c(store, start_view):
 
 
 def test_it_does_not_import_the_sdk():
-    code = "import sys, ultimatethinking.cli.view; print('mcp' in sys.modules)"
+    code = "import sys, ultimatethinking.cli.commands.view; print('mcp' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

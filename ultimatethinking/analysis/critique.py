@@ -5,12 +5,12 @@ from itertools import islice
 
 from ultimatethinking.analysis import remarks
 from ultimatethinking.analysis.biases import compared_options
+from ultimatethinking.analysis.entries import entry
 from ultimatethinking.analysis.standing import Standing, chain_of
-from ultimatethinking.analysis.words import stems
 from ultimatethinking.graph.load import loads
 from ultimatethinking.graph.support import bottlenecks, resting_on
 from ultimatethinking.ledger.model import Item, Json, Node, same_text_key
-from ultimatethinking.replies.entries import entry
+from ultimatethinking.prose.words import stems
 
 _UNSTATED_CONFIDENCE = 50
 _MOST_ALTERNATIVES = 20  # each is looked for in the whole chain

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ultimatethinking.analysis.words import content_words, words
-from ultimatethinking.checks.calculation.signs import relation_positions
 from ultimatethinking.ledger.model import Node
 from ultimatethinking.ledger.view import Thought
+from ultimatethinking.prose.calculation.signs import relation_positions
+from ultimatethinking.prose.words import content_words, words
 
 _CLAUSE_END = r"(?i)[;\n]|[.!?](?!\d)|\b(?:so|because|therefore)\b"
 _FIGURE = r"(?<![\w.,-])\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,9})?|(?<![\w.,-])\d{1,18}(?:\.\d{1,9})?"
@@ -73,10 +73,10 @@ def shows_calculation(node: Node) -> bool:
 
 def _has_calculation(text: str) -> bool:
     # These compile large patterns, which must not slow start-up.
-    from ultimatethinking.checks.calculation.context import Context
-    from ultimatethinking.checks.calculation.idioms import is_no_calculation
-    from ultimatethinking.checks.calculation.markup import plain_text
-    from ultimatethinking.checks.calculation.reader import read_links
+    from ultimatethinking.prose.calculation.context import Context
+    from ultimatethinking.prose.calculation.idioms import is_no_calculation
+    from ultimatethinking.prose.calculation.markup import plain_text
+    from ultimatethinking.prose.calculation.reader import read_links
 
     text = plain_text(text)
     for link in read_links(text):

@@ -1,13 +1,13 @@
 """The one next move: the first rule that applies."""
 
 from ultimatethinking.analysis import remarks
+from ultimatethinking.analysis.entries import mark
 from ultimatethinking.analysis.repeats import REPEATED_CODE
 from ultimatethinking.analysis.standing import Standing, active_conclusion, chain_errors, neglected
 from ultimatethinking.graph.load import loads
 from ultimatethinking.ledger.model import Item, Json
 from ultimatethinking.ledger.state import Ledger
-from ultimatethinking.replies.entries import mark
-from ultimatethinking.text import listed
+from ultimatethinking.prose.text import listed
 
 
 def next_move(ledger: Ledger) -> Json:

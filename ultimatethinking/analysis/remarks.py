@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ultimatethinking.analysis.entries import mark
 from ultimatethinking.ledger.model import Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
-from ultimatethinking.replies.entries import mark
-from ultimatethinking.text import shorten
+from ultimatethinking.prose.text import shorten
 
 MOST_LISTED = 10
 _QUOTE_LENGTH = 80

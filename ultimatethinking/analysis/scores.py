@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ultimatethinking.analysis.biases import SIGNALS, alternatives_in, bias_signals
+from ultimatethinking.analysis.entries import entry
 from ultimatethinking.analysis.repeats import before_repeats, find_ideas
 from ultimatethinking.analysis.standing import (
     CLAIMS,
@@ -17,7 +18,6 @@ from ultimatethinking.graph.load import loads
 from ultimatethinking.graph.support import resting_on, with_several
 from ultimatethinking.ledger.model import Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
-from ultimatethinking.replies.entries import entry
 
 _FULL_DEPTH = 5
 _RECENT = 10

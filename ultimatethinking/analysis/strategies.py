@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from functools import cache
 
-from ultimatethinking.analysis.words import words
 from ultimatethinking.ledger.model import Json
+from ultimatethinking.prose.words import words
 
 GENERAL = "hard-problem"
 _MOST_ALTERNATIVES = 3

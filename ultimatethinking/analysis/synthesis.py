@@ -10,7 +10,7 @@ from ultimatethinking.graph.load import loads
 from ultimatethinking.graph.support import shared_premises
 from ultimatethinking.ledger.model import Item, Json, Node, id_order, same_text_key
 from ultimatethinking.ledger.state import Ledger
-from ultimatethinking.text import listed
+from ultimatethinking.prose.text import listed
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ultimatethinking.checks.calculation import messages_for
 from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.prose.calculation import messages_for
 
 
 class Arithmetic(Check):

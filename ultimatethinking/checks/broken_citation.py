@@ -2,24 +2,24 @@ import sys
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from ultimatethinking.checks.citations.examples import citing
-from ultimatethinking.checks.citations.reader import (
-    MOST_CITATIONS,
-    Citation,
-    read_citations,
-    says_absent,
-)
-from ultimatethinking.checks.citations.source import NEAR, Source
-from ultimatethinking.checks.citations.workspace import (
+from ultimatethinking.ledger.view import node_of
+from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.project.examples import citing
+from ultimatethinking.project.source import NEAR, Source
+from ultimatethinking.project.workspace import (
     LARGEST_FILE,
     MOST_ENTRIES,
     MOST_FILES,
     Unread,
     Workspace,
 )
-from ultimatethinking.checks.prose import regex, sentence_after, sentence_before
-from ultimatethinking.ledger.view import node_of
-from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.prose.citations import (
+    MOST_CITATIONS,
+    Citation,
+    read_citations,
+    says_absent,
+)
+from ultimatethinking.prose.surroundings import regex, sentence_after, sentence_before
 
 # Endings that make a name with no folder a file, and not a host.
 _SOURCE_SUFFIX = (

@@ -1,13 +1,13 @@
 from collections.abc import Iterable, Iterator
 
 from ultimatethinking.checks.base import Watching
-from ultimatethinking.checks.citations.examples import citing
-from ultimatethinking.checks.citations.reader import Citation, read_citations
-from ultimatethinking.checks.citations.source import NEAR, Source
-from ultimatethinking.checks.citations.workspace import Unread, Workspace
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.view import node_of
 from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.project.examples import citing
+from ultimatethinking.project.source import NEAR, Source
+from ultimatethinking.project.workspace import Unread, Workspace
+from ultimatethinking.prose.citations import Citation, read_citations
 
 _MOST_LINES = 500  # of one citation
 

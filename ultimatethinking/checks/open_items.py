@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from ultimatethinking.checks.chain_index import ChainIndex, index_of
+from ultimatethinking.ledger.chain_index import ChainIndex, index_of
 from ultimatethinking.ledger.model import ITEM_KINDS, Chain, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
-from ultimatethinking.text import listed
+from ultimatethinking.prose.text import listed
 
 _CODE = "open-items"
 _LOOK_BACK = 100

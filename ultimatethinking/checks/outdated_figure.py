@@ -2,13 +2,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ultimatethinking.checks.chain_index import ChainIndex, index_of
-from ultimatethinking.checks.dismissal import dismisses
-from ultimatethinking.checks.figures import Figure, figure_at, numerals, replacements
-from ultimatethinking.checks.prose import regex, sentence_after, sentence_before
+from ultimatethinking.ledger.chain_index import ChainIndex, index_of
+from ultimatethinking.ledger.dismissal import dismisses
 from ultimatethinking.ledger.model import Chain, Node
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.prose.figures import Figure, figure_at, numerals, replacements
+from ultimatethinking.prose.surroundings import regex, sentence_after, sentence_before
 
 _CODE = "outdated-figure"
 _MOST_FIGURES = 5  # replaced ones, in one thought

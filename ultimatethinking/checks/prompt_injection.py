@@ -1,8 +1,11 @@
 import unicodedata
 from collections.abc import Iterator
 
-from ultimatethinking.checks.injection_patterns import Weight, find_wordings, lowered
-from ultimatethinking.checks.prose import (
+from ultimatethinking.ledger.model import INJECTION_CODE
+from ultimatethinking.ledger.view import node_of
+from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.prose.injection_patterns import Weight, find_wordings, lowered
+from ultimatethinking.prose.surroundings import (
     REACH,
     has_any,
     quotation_around,
@@ -10,9 +13,6 @@ from ultimatethinking.checks.prose import (
     sentence_after,
     sentence_before,
 )
-from ultimatethinking.ledger.model import INJECTION_CODE
-from ultimatethinking.ledger.view import node_of
-from ultimatethinking.plugin import Check, Finding, Thought, View
 
 _INVISIBLE = "[\xad\u200b-\u200f\u2060\ufeff]"
 _MODEL = r"(?:ai(?: \w+)?|llm|language model|model|agent|assistant|claude|chatgpt|gemini|codex)s?"

@@ -2,11 +2,11 @@ from collections.abc import Hashable, Iterator
 from itertools import filterfalse
 from typing import NamedTuple
 
-from ultimatethinking.checks.chain_index import ChainIndex, index_of
-from ultimatethinking.checks.prose import regex
+from ultimatethinking.ledger.chain_index import ChainIndex, index_of
 from ultimatethinking.ledger.model import Chain, Node
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.prose.surroundings import regex
 
 _FEWEST_WORDS = 5
 _WORDS_PER_EXTRA = 8  # one added word is overlooked for every so many that are shared

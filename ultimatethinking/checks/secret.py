@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from ultimatethinking.checks import credentials
 from ultimatethinking.checks.base import Redacting
 from ultimatethinking.context import context_of
 from ultimatethinking.plugin import Finding, Thought, View
-from ultimatethinking.text import listed
+from ultimatethinking.prose import credentials
+from ultimatethinking.prose.text import listed
 
 
 class Secret(Redacting):

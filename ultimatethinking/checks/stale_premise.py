@@ -4,7 +4,7 @@ from ultimatethinking.ledger.model import STALE_PREMISE_CODE, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
-from ultimatethinking.text import listed
+from ultimatethinking.prose.text import listed
 
 _REVISED = (
     {"thought": "The pool holds 10 connections.", "category": "hypothesis"},

@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ultimatethinking.checks.dismissal import dismisses
-from ultimatethinking.checks.thought_mentions import leaned_on
+from ultimatethinking.ledger.dismissal import dismisses
 from ultimatethinking.ledger.events import LINK_FIELDS
 from ultimatethinking.ledger.model import Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
-from ultimatethinking.text import listed, shorten
+from ultimatethinking.prose.text import listed, shorten
+from ultimatethinking.prose.thought_mentions import leaned_on
 
 _MOST_CHAINS = 100
 

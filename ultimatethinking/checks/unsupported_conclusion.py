@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from ultimatethinking.checks.support import LARGEST_SUPPORT, support_lacks
+from ultimatethinking.ledger.support import LARGEST_SUPPORT, support_lacks
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
 

@@ -1,1 +1,1 @@
-"""The command line, one command to a file."""
+"""The command line: its commands, and the code that only they use."""

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from ultimatethinking.config import VERSION
 from ultimatethinking.errors import Refusal
-from ultimatethinking.text import printable
+from ultimatethinking.prose.text import printable
 
 PROGRAM = "ultimatethinking"
 
@@ -76,7 +76,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         )
         if name == chosen:
             module_name = "import_" if name == "import" else name
-            module = importlib.import_module(f"ultimatethinking.cli.{module_name}")
+            module = importlib.import_module(f"ultimatethinking.cli.commands.{module_name}")
             command.epilog = f"example:\n  {PROGRAM} {module.EXAMPLE}"
             module.configure(command)
             command.set_defaults(run=module.run)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from ultimatethinking.config import PREFIX, Settings, home_directory
 from ultimatethinking.errors import Refusal
+from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.render.terminal import one_line
 from ultimatethinking.store.base import SessionSummary, Store
-from ultimatethinking.text import listed, shorten
 
 LATEST = "latest"
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from ultimatethinking.ledger import document, status, window
+from ultimatethinking.ledger import status, window
 from ultimatethinking.ledger.effects import Effects
+from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.goals import goal_items
 from ultimatethinking.ledger.model import Goal, Item, Json, LoggedFinding, Node, id_order
 from ultimatethinking.ledger.state import Ledger

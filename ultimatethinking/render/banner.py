@@ -8,7 +8,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 from ultimatethinking.ledger.model import Json
-from ultimatethinking.text import printable, shorten
+from ultimatethinking.prose.text import printable, shorten
 
 _WIDTH = 100
 _MOST_CHARACTERS = 2000

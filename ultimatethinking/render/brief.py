@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from ultimatethinking.ledger.model import ITEM_KINDS, Json
-from ultimatethinking.text import printable
+from ultimatethinking.prose.text import printable
 
 HEADING = "Unfinished thinking session"
 _MOST_OF_A_KIND = 3

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ultimatethinking.graph.builder import nodes_in, sequence_edges
 from ultimatethinking.ledger.model import INJECTION_CODE, Node
-from ultimatethinking.text import printable, shorten
+from ultimatethinking.prose.text import printable, shorten
 
 if TYPE_CHECKING:
     import networkx as nx

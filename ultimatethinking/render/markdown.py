@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ultimatethinking.ledger.goals import basis_of, goal_items, progress
 from ultimatethinking.ledger.model import INJECTION_CODE, ITEM_KINDS, Item, Node, id_order
 from ultimatethinking.ledger.state import Ledger
-from ultimatethinking.text import printable
+from ultimatethinking.prose.text import printable
 
 # Inline markup, what starts a block, and what GitHub would make a link of.
 _SPECIAL = re.compile(r"[\\`*_\[\]|#~$]|^[-+=]|:(?=//)|(?<=www)\.", re.IGNORECASE)

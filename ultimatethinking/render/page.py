@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import orjson
 
-from ultimatethinking.ledger.document import whole_ledger
+from ultimatethinking.ledger.export.document import whole_ledger
 from ultimatethinking.ledger.goals import describe_goal, unbacked_criteria
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.render.layout import lay_out

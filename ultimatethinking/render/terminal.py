@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 import orjson
 
-from ultimatethinking.text import printable
+from ultimatethinking.prose.text import printable
 
 T = TypeVar("T")
 Span = tuple[str, str]  # text, and a style as rich names it

@@ -16,10 +16,10 @@ from ultimatethinking.ledger.model import (
     Node,
 )
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.prose.text import printable
 from ultimatethinking.render.listings import STATUS_STYLES, counted, local_time
 from ultimatethinking.render.terminal import Line, Span
 from ultimatethinking.store.base import SessionKey
-from ultimatethinking.text import printable
 
 _DEEPEST = 6  # a branch that would be indented further starts again from the chain
 _DETAILS = [name for name in PROSE_FIELDS if name not in ("thought", "tags", *OPENING_FIELDS)]

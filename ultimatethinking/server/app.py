@@ -11,9 +11,9 @@ from mcp.server.lowlevel import Server
 from ultimatethinking.config import VERSION
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.model import Json
-from ultimatethinking.registry import Registry
+from ultimatethinking.prose.text import well_formed
 from ultimatethinking.server.prompts import offers_prompts, prompt_listing, render_prompt
-from ultimatethinking.text import well_formed
+from ultimatethinking.sessions.registry import Registry
 
 # Codex repeats these in every tool and shows only the first 250 characters.
 INSTRUCTIONS = (

@@ -6,12 +6,12 @@ from contextlib import closing
 from ultimatethinking.config import Settings
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.model import Json
-from ultimatethinking.registry import Registry
 from ultimatethinking.server.app import Context, build_server, refusal_result, tool_result
 from ultimatethinking.server.pipes import Pipes
 from ultimatethinking.server.shortcut import Shortcut
 from ultimatethinking.server.stdio import serve_stdio
 from ultimatethinking.sessions.dispatcher import Dispatcher
+from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store.factory import open_store
 
 

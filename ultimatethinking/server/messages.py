@@ -8,11 +8,11 @@ import mcp_types as types
 import orjson
 from pydantic import ValidationError
 
-from ultimatethinking.arguments.reader import nests_deeper_than
 from ultimatethinking.config import MAX_MESSAGE_BYTES, MAX_NESTING
 from ultimatethinking.ledger.model import Json
+from ultimatethinking.prose.text import well_formed
 from ultimatethinking.server.framing import Frame
-from ultimatethinking.text import well_formed
+from ultimatethinking.tools.arguments.reader import nests_deeper_than
 
 _ID = rb'"id"\s*:\s*(-?[0-9]{1,18}|"[^"\\]{0,200}")'
 # Only where it cannot belong to something nested: before any inner object, or last of all.

@@ -7,8 +7,8 @@ from mcp.shared.exceptions import MCPError
 
 from ultimatethinking.config import MAX_TEXT_LENGTH
 from ultimatethinking.ledger.model import Json
-from ultimatethinking.registry import Registry
-from ultimatethinking.text import shorten, well_formed
+from ultimatethinking.prose.text import shorten, well_formed
+from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.tools.base import BuiltinTool, Prompt
 
 

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ultimatethinking.ledger.model import Json
-from ultimatethinking.text import printable
+from ultimatethinking.prose.text import printable
 
 if TYPE_CHECKING:
     from ultimatethinking.render.banner import Banners

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ultimatethinking.ledger.document import to_document
+from ultimatethinking.ledger.export.document import to_document
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.store.base import Position, SessionKey, Store
 from ultimatethinking.store.log import Follower, whole_document

@@ -7,21 +7,20 @@ from typing import Any
 
 import orjson
 
-from ultimatethinking.arguments.parse import Parsed, parse
+from ultimatethinking.analysis.entries import MOST_FINDINGS
 from ultimatethinking.config import Settings
 from ultimatethinking.context import Context
-from ultimatethinking.errors import Refusal
-from ultimatethinking.ledger.document import history_entry
+from ultimatethinking.errors import Refusal, where
+from ultimatethinking.ledger.export.document import history_entry
 from ultimatethinking.ledger.model import Json
-from ultimatethinking.registry import Registry, takes_session_id
-from ultimatethinking.replies.entries import MOST_FINDINGS
-from ultimatethinking.replies.size import fit, size_of, without_empty_lists
 from ultimatethinking.sessions.cache import OpenSession, SessionCache
+from ultimatethinking.sessions.registry import Registry, takes_session_id
 from ultimatethinking.sessions.routing import Choice, Router
 from ultimatethinking.sessions.transaction import Transaction
 from ultimatethinking.store.base import SessionKey, Store
+from ultimatethinking.tools.arguments.parse import Parsed, parse
 from ultimatethinking.tools.base import BuiltinTool
-from ultimatethinking.tracebacks import where
+from ultimatethinking.tools.replies.size import fit, size_of, without_empty_lists
 
 logger = logging.getLogger(__name__)
 

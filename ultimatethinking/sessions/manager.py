@@ -9,8 +9,8 @@ from typing import Any, Self
 import orjson
 
 from ultimatethinking.config import Settings, workspace_name
-from ultimatethinking.registry import Registry
 from ultimatethinking.sessions.dispatcher import Dispatcher
+from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store.factory import open_store
 
 

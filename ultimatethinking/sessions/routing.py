@@ -4,8 +4,8 @@ import os
 from typing import NamedTuple
 
 from ultimatethinking.errors import Refusal
+from ultimatethinking.prose.text import shorten
 from ultimatethinking.store.base import SessionSummary, Store
-from ultimatethinking.text import shorten
 from ultimatethinking.tools.base import Intent, Route
 
 # An id starts with a letter, or a client might send it back as a number.

@@ -6,17 +6,18 @@ from typing import Any
 
 import orjson
 
-from ultimatethinking.checks.runner import CheckRunner
 from ultimatethinking.context import CallView, Context
-from ultimatethinking.ledger import document, drafts, events, fold
+from ultimatethinking.ledger import drafts, events, fold
 from ultimatethinking.ledger.effects import Effects
+from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.model import Json, LoggedFinding, stored_time
 from ultimatethinking.plugin import Continued, Outcome
-from ultimatethinking.replies.size import without_empty_lists
+from ultimatethinking.sessions.check_runner import CheckRunner
 from ultimatethinking.store import log
 from ultimatethinking.store.base import Commit, SessionKey
 from ultimatethinking.store.search import index_row
 from ultimatethinking.tools.base import BuiltinTool
+from ultimatethinking.tools.replies.size import without_empty_lists
 
 # A checkpoint costs about as much as the window is long, so a longer window has fewer.
 _LEAST_CHECKPOINT_INTERVAL = 1000

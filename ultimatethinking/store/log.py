@@ -5,13 +5,14 @@ from collections.abc import Iterable
 import orjson
 
 from ultimatethinking.errors import StoreError
-from ultimatethinking.ledger import document, fold
+from ultimatethinking.ledger import fold
 from ultimatethinking.ledger.effects import Effects
+from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.prose.text import shorten
 from ultimatethinking.store.base import Commit, Position, SessionKey, SessionSummary, Store, Tail
 from ultimatethinking.store.search import index_row
-from ultimatethinking.text import shorten
 
 _TITLE_LENGTH = 80
 

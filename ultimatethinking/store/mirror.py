@@ -12,7 +12,7 @@ from pathlib import Path
 import orjson
 
 from ultimatethinking.errors import Refusal
-from ultimatethinking.ledger.document import to_document
+from ultimatethinking.ledger.export.document import to_document
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.store.base import SessionKey, Store
 from ultimatethinking.store.files import file_stem, set_aside
@@ -122,7 +122,7 @@ def read_mirrors(directory: Path, workspace: str) -> Iterator[tuple[SessionKey, 
 
 
 def _read(path: Path) -> Json:
-    from ultimatethinking.ledger.validation import validate
+    from ultimatethinking.ledger.export.validation import validate
 
     if not path.is_file():
         raise Refusal("is not a regular file.")
@@ -133,7 +133,7 @@ def _protect(path: Path) -> None:
     """Before a first write: set a damaged file aside, and refuse to touch a newer one."""
     if not path.exists():
         return
-    from ultimatethinking.ledger.validation import NewerFormat
+    from ultimatethinking.ledger.export.validation import NewerFormat
 
     try:
         _read(path)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ultimatethinking.ledger.model import Node
-from ultimatethinking.text import fold_case, shorten
+from ultimatethinking.prose.text import fold_case, shorten
 
 # Stands between a thought's texts and around each tag, so that no match spans two.
 SEPARATOR = "\x1f"

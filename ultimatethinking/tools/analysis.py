@@ -3,9 +3,9 @@
 from ultimatethinking.analysis.guidance import next_move
 from ultimatethinking.analysis.remarks import capped
 from ultimatethinking.analysis.scores import Scores
-from ultimatethinking.arguments.types import Arguments
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, View
+from ultimatethinking.tools.arguments.types import Arguments
 from ultimatethinking.tools.base import BuiltinTool
 
 

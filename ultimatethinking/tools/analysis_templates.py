@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from ultimatethinking.analysis.strategies import recommend, render_template, templates
-from ultimatethinking.arguments.shape import spelling
-from ultimatethinking.arguments.types import Arguments
 from ultimatethinking.plugin import Outcome, Refusal, View
-from ultimatethinking.text import shorten
+from ultimatethinking.prose.text import shorten
+from ultimatethinking.tools.arguments.shape import spelling
+from ultimatethinking.tools.arguments.types import Arguments
 from ultimatethinking.tools.base import BuiltinTool, Prompt
 
 

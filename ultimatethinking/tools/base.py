@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple
 
-from ultimatethinking.arguments.reader import Reader
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.plugin import InputT, Tool
+from ultimatethinking.tools.arguments.reader import Reader
 
 
 class Intent(Enum):

@@ -5,14 +5,14 @@ from typing import Any
 
 from pydantic import Field
 
-from ultimatethinking.arguments.types import Arguments, ThoughtNumber
 from ultimatethinking.ledger.drafts import Draft, NewGoal, Tick
 from ultimatethinking.ledger.goals import describe_goal
 from ultimatethinking.ledger.model import Item
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Refusal, View
-from ultimatethinking.text import listed, shorten
+from ultimatethinking.prose.text import listed, shorten
+from ultimatethinking.tools.arguments.types import Arguments, ThoughtNumber
 from ultimatethinking.tools.base import BuiltinTool, Intent
 
 

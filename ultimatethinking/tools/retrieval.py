@@ -5,19 +5,20 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ultimatethinking.arguments.types import Arguments, Id
+from ultimatethinking.analysis.entries import mark
+from ultimatethinking.analysis.summary import DEFAULT_BYTES, DEFAULT_HIGHLIGHTS, summarize
 from ultimatethinking.context import context_of
-from ultimatethinking.ledger.document import history_entry
+from ultimatethinking.ledger.export.document import history_entry
 from ultimatethinking.ledger.model import Category, Json, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Refusal, View
-from ultimatethinking.replies.entries import mark
-from ultimatethinking.replies.paging import cursor_number, page
-from ultimatethinking.replies.summary import DEFAULT_BYTES, DEFAULT_HIGHLIGHTS, summarize
+from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.store.search import Query
-from ultimatethinking.text import listed, shorten
+from ultimatethinking.tools.arguments.types import Arguments, Id
 from ultimatethinking.tools.base import BuiltinTool
+from ultimatethinking.tools.replies.paging import cursor_number, page
+from ultimatethinking.tools.replies.size import fit, without_empty_lists
 
 _MATCHES_A_PAGE = 50
 
@@ -28,7 +29,7 @@ def summary_reply(view: View, most_highlights: int) -> Json:
     if most_highlights <= DEFAULT_HIGHLIGHTS:
         envelope = context.settings.max_reply_bytes - budget
         budget = min(budget, DEFAULT_BYTES - envelope)
-    return summarize(ledger_of(view), most_highlights, budget)
+    return fit(without_empty_lists(summarize(ledger_of(view), most_highlights)), budget)
 
 
 class SummaryInput(Arguments):

@@ -5,14 +5,14 @@ from typing import Any
 
 from pydantic import Field
 
-from ultimatethinking.arguments.types import Arguments, ThoughtNumber
+from ultimatethinking.analysis.summary import DEFAULT_HIGHLIGHTS
 from ultimatethinking.context import context_of
 from ultimatethinking.ledger.drafts import Clear, Draft, Estimate
 from ultimatethinking.ledger.goals import describe_goal
 from ultimatethinking.ledger.state import DEFAULT_ESTIMATE
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, View
-from ultimatethinking.replies.summary import DEFAULT_HIGHLIGHTS
+from ultimatethinking.tools.arguments.types import Arguments, ThoughtNumber
 from ultimatethinking.tools.base import BuiltinTool, Intent, Route
 from ultimatethinking.tools.goals import Milestone, goal_draft, with_goal_reply
 from ultimatethinking.tools.retrieval import summary_reply

@@ -4,18 +4,18 @@ from typing import Literal
 
 from pydantic import Field
 
-from ultimatethinking.arguments.types import Arguments, Id
+from ultimatethinking.analysis.entries import mark
 from ultimatethinking.context import context_of
 from ultimatethinking.graph.builder import links_of, thought_graph
-from ultimatethinking.ledger.document import whole_ledger
+from ultimatethinking.ledger.export.document import whole_ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Refusal, View
+from ultimatethinking.prose.text import shorten
 from ultimatethinking.render.diagrams import LABEL_LENGTH, to_dot, to_mermaid
 from ultimatethinking.render.markdown import to_markdown
-from ultimatethinking.replies.entries import mark
-from ultimatethinking.replies.paging import page_lists, page_text
-from ultimatethinking.text import shorten
+from ultimatethinking.tools.arguments.types import Arguments, Id
 from ultimatethinking.tools.base import BuiltinTool
+from ultimatethinking.tools.replies.paging import page_lists, page_text
 
 _EXPORT_LISTS = ("thoughts", "records", "items")
 

@@ -5,15 +5,15 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from ultimatethinking.arguments.types import Arguments, Id, Percent, ThoughtNumber
+from ultimatethinking.analysis.entries import entry, findings_reply
 from ultimatethinking.ledger import events, goals
 from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.model import Category, Json
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Refusal, View
-from ultimatethinking.replies.entries import entry, findings_reply
-from ultimatethinking.text import listed, shorten
+from ultimatethinking.prose.text import listed, shorten
+from ultimatethinking.tools.arguments.types import Arguments, Id, Percent, ThoughtNumber
 from ultimatethinking.tools.base import BuiltinTool, Intent, Route
 
 _OPENED_LENGTH = 40

@@ -86,7 +86,9 @@ def test_sigterm_finishes_the_call_in_flight(postgres, database_url, new_replica
 
 
 def test_serving_stdio_loads_none_of_this():
-    program = "import sys, ultimatethinking.cli.serve, ultimatethinking.server.local as local"
+    program = (
+        "import sys, ultimatethinking.cli.commands.serve, ultimatethinking.server.local as local"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", f"{program}; print(*sys.modules)"])
     assert b"server.local" in loaded
     assert b"psycopg" not in loaded and b"ultimatethinking.server.http" not in loaded

@@ -9,7 +9,7 @@ from tests.harness import codes, run_command, thought
 from tests.team.replica import Replica
 from tests.tools.compat.planning import history, plan, step
 from ultimatethinking import Refusal
-from ultimatethinking.ledger.validation import validate
+from ultimatethinking.ledger.export.validation import validate
 from ultimatethinking.tools.catalog import TOOLS
 
 EVERY_TOOLSET = sorted({tool.toolset for tool in TOOLS})

@@ -9,11 +9,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import Message, Receive, Scope, Send
 
 from ultimatethinking.config import MAX_MESSAGE_BYTES
-from ultimatethinking.registry import Registry
 from ultimatethinking.server import messages
 from ultimatethinking.server.app import Context, build_server
 from ultimatethinking.server.http.access import HOSTS_VARIABLE, Hosts, Tokens
 from ultimatethinking.server.http.service import Service
+from ultimatethinking.sessions.registry import Registry
 
 _WORKSPACE = "ultimatethinking.workspace"  # its key in a request's scope
 # The limit is kept here, on the bytes as sent. Mending a message can make it longer.

@@ -13,7 +13,6 @@ import uvicorn
 
 from ultimatethinking.config import Settings
 from ultimatethinking.errors import Refusal
-from ultimatethinking.registry import Registry
 from ultimatethinking.server.http.access import (
     HOSTS_VARIABLE,
     TOKENS_VARIABLE,
@@ -23,6 +22,7 @@ from ultimatethinking.server.http.access import (
 )
 from ultimatethinking.server.http.gateway import Gateway
 from ultimatethinking.server.http.service import Service
+from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store.factory import open_store
 
 _SHUTDOWN_SECONDS = 25  # Kubernetes waits 30 before it kills

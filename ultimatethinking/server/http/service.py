@@ -7,9 +7,9 @@ from functools import partial
 
 from ultimatethinking.config import MAX_SESSION_ID_LENGTH, Settings
 from ultimatethinking.errors import Refusal, StoreError
-from ultimatethinking.registry import Registry
 from ultimatethinking.server.http.workers import Workers
 from ultimatethinking.sessions.dispatcher import Dispatcher
+from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store.base import SessionKey, Store
 
 logger = logging.getLogger(__name__)

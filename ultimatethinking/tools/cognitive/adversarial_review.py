@@ -1,11 +1,11 @@
 from ultimatethinking.analysis.critique import attacks
+from ultimatethinking.analysis.entries import entry
 from ultimatethinking.analysis.remarks import capped, without_code
 from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.ledger.drafts import NewObjections
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Record, Refusal, View
-from ultimatethinking.replies.entries import entry
 from ultimatethinking.tools.cognitive.base import (
     NO_THOUGHT,
     CognitiveTool,

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from ultimatethinking.analysis.standing import default_target
-from ultimatethinking.arguments.types import Arguments, Id
 from ultimatethinking.config import MAX_INTEGER
 from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.plugin import InputT, Refusal
-from ultimatethinking.text import listed, shorten
+from ultimatethinking.prose.text import listed, shorten
+from ultimatethinking.tools.arguments.types import Arguments, Id
 from ultimatethinking.tools.base import BuiltinTool, Intent
 
 NO_THOUGHT = "This session has no thought yet."

@@ -1,10 +1,10 @@
 from ultimatethinking.analysis.completeness import advisory, blocking, quality_bar
 from ultimatethinking.analysis.remarks import capped
 from ultimatethinking.analysis.standing import active_conclusion, default_target
-from ultimatethinking.arguments.types import Arguments
 from ultimatethinking.context import context_of
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Record, View
+from ultimatethinking.tools.arguments.types import Arguments
 from ultimatethinking.tools.cognitive.base import CognitiveTool
 
 

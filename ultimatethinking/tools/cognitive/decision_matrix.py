@@ -7,11 +7,11 @@ from annotated_types import Ge
 from pydantic import Field
 
 from ultimatethinking.analysis.decisions import BEST_SCORE, Criterion, Option, decide, plain
-from ultimatethinking.arguments.types import Arguments, Id
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.model import Json, same_text_key
 from ultimatethinking.plugin import Continued, Outcome, Record, Refusal, View
-from ultimatethinking.text import listed, shorten
+from ultimatethinking.prose.text import listed, shorten
+from ultimatethinking.tools.arguments.types import Arguments, Id
 from ultimatethinking.tools.base import Intent
 from ultimatethinking.tools.cognitive.base import CognitiveTool
 

@@ -6,15 +6,15 @@ from pydantic import Field
 
 from ultimatethinking.analysis.decisions import exact, plain
 from ultimatethinking.analysis.plans import distinct_titles, listed_steps
+from ultimatethinking.analysis.schedule import Cycle, Schedule, schedule
 from ultimatethinking.analysis.strategies import recommend, templates
-from ultimatethinking.arguments.types import Arguments, Percent
 from ultimatethinking.config import MAX_LIST_LENGTH
-from ultimatethinking.graph.schedule import Cycle, Schedule, schedule
 from ultimatethinking.ledger.drafts import NewPlan
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Record, Refusal, View
-from ultimatethinking.text import listed, shorten
+from ultimatethinking.prose.text import listed, shorten
+from ultimatethinking.tools.arguments.types import Arguments, Percent
 from ultimatethinking.tools.base import Intent, Route
 from ultimatethinking.tools.cognitive.base import CognitiveTool
 

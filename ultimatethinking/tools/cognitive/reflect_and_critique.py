@@ -1,11 +1,11 @@
 from ultimatethinking.analysis.biases import bias_signals
 from ultimatethinking.analysis.critique import unsupported, untested_assumptions, weakest_link
+from ultimatethinking.analysis.entries import entry
 from ultimatethinking.analysis.remarks import capped
 from ultimatethinking.analysis.repeats import find_ideas
 from ultimatethinking.analysis.standing import Standing, live_findings
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Record, View
-from ultimatethinking.replies.entries import entry
 from ultimatethinking.tools.cognitive.base import (
     NO_THOUGHT,
     CognitiveTool,

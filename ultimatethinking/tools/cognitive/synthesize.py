@@ -1,13 +1,13 @@
 from pydantic import Field
 
+from ultimatethinking.analysis.entries import MOST_FINDINGS, entry
 from ultimatethinking.analysis.remarks import capped, without_code
 from ultimatethinking.analysis.standing import CLAIMS, live_findings
 from ultimatethinking.analysis.synthesis import Synthesis, synthesize
-from ultimatethinking.arguments.types import Arguments, Id
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Record, Refusal, View
-from ultimatethinking.replies.entries import MOST_FINDINGS, entry
-from ultimatethinking.text import listed
+from ultimatethinking.prose.text import listed
+from ultimatethinking.tools.arguments.types import Arguments, Id
 from ultimatethinking.tools.cognitive.base import CognitiveTool, conclusion_drafts, find_nodes
 
 

@@ -5,12 +5,12 @@ from pydantic import Field
 
 from ultimatethinking.analysis.remarks import capped, remark
 from ultimatethinking.analysis.standing import Standing, live_findings
-from ultimatethinking.arguments.types import Id, Percent
 from ultimatethinking.ledger.drafts import Recheck
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Record, View
+from ultimatethinking.tools.arguments.types import Id, Percent
 from ultimatethinking.tools.cognitive.base import (
     NO_THOUGHT,
     CognitiveTool,

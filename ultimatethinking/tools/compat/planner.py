@@ -4,15 +4,13 @@ from collections.abc import Iterator, Mapping
 
 import orjson
 
+from ultimatethinking.analysis.entries import mark
 from ultimatethinking.context import context_of
 from ultimatethinking.ledger.drafts import Clear, DeleteSessions, NewThought
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, InputT, Outcome, Refusal, View
-from ultimatethinking.replies.entries import mark
-from ultimatethinking.replies.paging import cursor_number, page
-from ultimatethinking.replies.size import fit
-from ultimatethinking.text import shorten
+from ultimatethinking.prose.text import shorten
 from ultimatethinking.tools.base import BuiltinTool, Intent, Prompt, Route
 from ultimatethinking.tools.compat.planner_inputs import (
     ClearInput,
@@ -23,6 +21,8 @@ from ultimatethinking.tools.compat.planner_inputs import (
 from ultimatethinking.tools.compat.readers import PlannerReader
 from ultimatethinking.tools.compat.screening import Screen
 from ultimatethinking.tools.compat.thoughts import last_findings, planner_arguments, planner_fields
+from ultimatethinking.tools.replies.paging import cursor_number, page
+from ultimatethinking.tools.replies.size import fit
 
 _DEFAULT_SESSION = "default"
 _ECHOED = (

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from annotated_types import Ge, Le
 from pydantic import ConfigDict, Field
 
-from ultimatethinking.arguments.types import Arguments
 from ultimatethinking.config import MAX_INTEGER, MAX_SESSION_ID_LENGTH
+from ultimatethinking.tools.arguments.types import Arguments
 from ultimatethinking.tools.compat.javascript import WHITESPACE
 
 # The other server takes fractions everywhere. `int` is there so that 2 is not echoed as 2.0.

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ultimatethinking.arguments.reader import Reader
-from ultimatethinking.arguments.scalars import expected, wrong
-from ultimatethinking.arguments.shape import Shape
 from ultimatethinking.ledger.model import Json
-from ultimatethinking.text import shorten, well_formed
+from ultimatethinking.prose.text import shorten, well_formed
+from ultimatethinking.tools.arguments.reader import Reader
+from ultimatethinking.tools.arguments.scalars import expected, wrong
+from ultimatethinking.tools.arguments.shape import Shape
 from ultimatethinking.tools.compat import javascript
 
 _TYPES: dict[str, tuple[type, ...]] = {

@@ -5,11 +5,11 @@ from typing import Annotated
 from annotated_types import Ge
 from pydantic import Field
 
-from ultimatethinking.arguments.types import Arguments
 from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, View
+from ultimatethinking.tools.arguments.types import Arguments
 from ultimatethinking.tools.base import BuiltinTool, Intent, Route
 from ultimatethinking.tools.compat.javascript import in_key_order
 from ultimatethinking.tools.compat.readers import ReferenceReader

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import Any
 
-from ultimatethinking.checks.injection_patterns import find_injections, find_wordings, lowered
 from ultimatethinking.ledger.model import Json
+from ultimatethinking.prose.injection_patterns import find_injections, find_wordings, lowered
 from ultimatethinking.tools.compat.javascript import WHITESPACE
 
 REDACTED = "[redacted: possible prompt-injection text]"

@@ -2,10 +2,10 @@
 
 import math
 
+from ultimatethinking.analysis.entries import findings_reply
 from ultimatethinking.ledger.events import NUMBER_LINKS
 from ultimatethinking.ledger.model import AS_SENT, Json, Node
 from ultimatethinking.ledger.state import Ledger
-from ultimatethinking.replies.entries import findings_reply
 
 # The planner's arguments that are fields of a thought, and those fields.
 _PLANNER_FIELDS = {

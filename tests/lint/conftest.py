@@ -1,1 +1,0 @@
-from tests.cli.support import store  # noqa: F401

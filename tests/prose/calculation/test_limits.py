@@ -1,0 +1,79 @@
+"""Hostile texts, and what is loaded when."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from ultimatethinking.prose.calculation import faults_in
+from ultimatethinking.prose.calculation.scan import MAX_FAULTS
+
+HOSTILE = [
+    *("9", "+-*/", "(", ")", "(1+", "9**", "-", "1=", "1+1=", "111 ", "1,", "1/3+1/7+", "sqrt("),
+    *("9**9**9**9 = 5. ", "9e99*", "wrong 2+2=5 ", " **a", "`", "\\frac{", "$1\\", "1 of ", "²"),
+    "1 GB * 2 m / 3 B * 4 month / 5 KB * 6 oz * 7 k = 8 TB/year, ",
+]
+
+
+def run_python(script, **options):
+    command = [sys.executable, "-c", script]
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=60, check=True, **options
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_hostile_texts_fit_a_memory_cap_and_a_shallow_stack():
+    script = f"""
+import resource, sys
+from ultimatethinking.prose.calculation import faults_in
+faults_in("1 h = 50 min")
+with open("/proc/self/statm") as statm:
+    cap = int(statm.read().split()[0]) * resource.getpagesize() + 64 * 2**20
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+sys.setrecursionlimit(100)
+for piece in {HOSTILE!a}:
+    print(faults_in("2 + 2 = 5. Next. " + piece * (50_000 // len(piece)) + "1 = 7")[0][1])
+"""
+    assert run_python(script).stdout.splitlines() == ["2 + 2 is 4, not 5."] * len(HOSTILE)
+
+
+def test_a_slip_is_found_after_thousands_of_right_sums():
+    text = "".join(f"{n} + 1 = {n + 1}. " for n in range(2500)) + "12 * 12 = 124."
+    assert faults_in(text) == (("arithmetic", "12 * 12 is 144, not 124."),)
+
+
+def test_one_link_too_ambiguous_to_judge_does_not_hide_the_next():
+    text = "1 GB * 2 m / 3 B * 4 month / 5 KB * 6 oz * 7 k = 8 TB/year. 12 * 12 = 124."
+    assert faults_in(text) == (("arithmetic", "12 * 12 is 144, not 124."),)
+
+
+def test_a_text_full_of_slips_gives_only_the_first_few():
+    assert len(faults_in("".join(f"{n} + 2 = {n + 3}. " for n in range(1, 999)))) == MAX_FAULTS
+
+
+def test_a_long_side_is_shortened_in_the_message():
+    ((_, message),) = faults_in(" + ".join(["11"] * 99) + " = 1111")
+    assert len(message) < 100
+    assert message.endswith("is 1089, not 1111.")
+
+
+def test_pint_is_loaded_only_for_a_conversion_and_writes_no_file(tmp_path):
+    script = """
+import sys
+import ultimatethinking.checks.arithmetic, ultimatethinking.checks.units
+from ultimatethinking.prose.calculation import faults_in
+for text in (
+    "The pool has 20 slots.",
+    "900 req/s * 0.35 s = 315, 100 MB/s * 20 s = 2000 MB, 3 hours * 60 = 180 minutes",
+    "900 req/s * 0.35 s = 215",
+    "3 hours = 180 minutes",
+):
+    faults_in(text)
+    print("ultimatethinking.prose.calculation.reader" in sys.modules, "pint" in sys.modules)
+"""
+    home = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"), str(tmp_path))
+    loaded = run_python(script, cwd=tmp_path, env=os.environ | home).stdout.splitlines()
+    assert loaded == ["False False", "True False", "True False", "True True"]
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,30 @@
+"""A first start of the server, before a client has to wait for one."""
+
+import compileall
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import ultimatethinking
+from ultimatethinking.cli.clients.entries import variable
+from ultimatethinking.cli.clients.probe import Probe, ProbeFailure
+from ultimatethinking.config import PREFIX
+from ultimatethinking.errors import Refusal
+
+
+def rehearse(program: Sequence[str], toolsets: str | None, *, compile_bytecode: bool) -> None:
+    """Refuse an entry that would not start. The store is in memory, so nothing is kept.
+
+    Some installers compile no bytecode, and a start without it is too slow for some clients.
+    Starting once compiles just those modules of our dependencies that a start needs.
+    """
+    env = {name: value for name, value in os.environ.items() if not name.startswith(PREFIX)}
+    env[variable("toolsets")] = toolsets or ""
+    env["PYTHONDONTWRITEBYTECODE"] = "" if compile_bytecode else "1"
+    if compile_bytecode:
+        compileall.compile_dir(Path(ultimatethinking.__file__).parent, quiet=2)
+    try:
+        with Probe(program, env, patience=120) as probe:
+            probe.connect()
+    except ProbeFailure as failure:
+        raise Refusal(f"Nothing was changed. On a trial start, the server {failure}") from None

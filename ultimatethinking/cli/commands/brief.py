@@ -1,0 +1,124 @@
+"""`brief`: the workspace's latest unfinished session, for a client's session-start hook."""
+
+import argparse
+import dataclasses
+import json
+import os
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ultimatethinking.analysis.summary import DEFAULT_HIGHLIGHTS, summarize
+from ultimatethinking.cli import options
+from ultimatethinking.config import PREFIX, Settings, workspace_name
+from ultimatethinking.render.brief import render_brief
+from ultimatethinking.store.factory import open_store
+from ultimatethinking.store.log import load
+from ultimatethinking.tools.replies.size import fit, without_empty_lists
+
+EXAMPLE = "brief --hook --dir ~/.ultimatethinking"
+
+T = TypeVar("T")
+_INPUT_SECONDS = 1.0
+_STORE_SECONDS = 3.0
+_MOST_INPUT_BYTES = 1 << 20
+_STAND_INS = ("reference", "tool-planner")  # their tools take no sessionId
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_store_options(parser)
+    options.add_workspace_option(parser)
+    parser.add_argument(
+        "--hook", action="store_true", help="read a hook's JSON on stdin, and answer in its JSON"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.hook:
+        if text := _brief(options.stored_settings(args)):
+            print(text)
+        return 0
+    try:
+        text = _brief_for_hook(args)
+    except Exception as error:  # whatever went wrong, the client must still start
+        print(f"ultimatethinking: no brief: {error}", file=sys.stderr)
+        return 0
+    if text:
+        output = {"hookEventName": "SessionStart", "additionalContext": text}
+        print(json.dumps({"hookSpecificOutput": output}))
+    return 0
+
+
+def _brief(settings: Settings) -> str | None:
+    if settings.directory and not _has_database(settings.directory):
+        return None
+    with closing(open_store(settings)) as store:
+        latest = next((s for s in store.sessions(settings.workspace) if s.unfinished), None)
+        ledger = load(store, latest.key) if latest else None
+    if not (latest and ledger and ledger.last_thought):
+        return None
+    summary = fit(
+        without_empty_lists(summarize(ledger, DEFAULT_HIGHLIGHTS)), settings.max_reply_bytes
+    )
+    resumable = latest.origin not in _STAND_INS
+    return render_brief(summary, latest.key.id, latest.updated_at, resumable=resumable)
+
+
+def _has_database(directory: Path) -> bool:
+    """Given only JSON files, the store would build one. That is for the server to do."""
+    from ultimatethinking.store.sqlite.database import FILE_NAME
+
+    return os.path.isfile(directory / FILE_NAME)  # noqa: PTH113 - pathlib may raise
+
+
+def _brief_for_hook(args: argparse.Namespace) -> str | None:
+    settings = options.stored_settings(args)
+    event = {}
+    with suppress(TimeoutError, OSError):
+        event = _within(_INPUT_SECONDS, _read_event)
+    named = args.workspace or os.environ.get(f"{PREFIX}WORKSPACE", "").strip()
+    if not named and isinstance(cwd := event.get("cwd"), str) and cwd:
+        settings = dataclasses.replace(settings, workspace=_launch_folder(cwd, event.get("source")))
+    return _within(_STORE_SECONDS, lambda: _brief(settings))
+
+
+def _launch_folder(cwd: str, source: object) -> str:
+    """By a compaction the agent may have moved into a subfolder. Its server has not."""
+    folder, project = workspace_name(cwd), os.environ.get("CLAUDE_PROJECT_DIR")
+    if project and source != "startup" and Path(folder).is_relative_to(workspace_name(project)):
+        return workspace_name(project)
+    return folder
+
+
+def _read_event() -> dict[str, Any]:
+    """Returns as soon as the JSON is whole, since a client need not close the pipe."""
+    received = b""
+    # Not through sys.stdin: Python cannot exit while a thread waits inside that buffer.
+    while not os.isatty(0) and len(received) < _MOST_INPUT_BYTES and (chunk := os.read(0, 65536)):
+        received += chunk
+        with suppress(ValueError, RecursionError):
+            event = json.loads(received)
+            return event if isinstance(event, dict) else {}
+    return {}
+
+
+def _within(seconds: float, work: Callable[[], T]) -> T:
+    """The result of `work`, or TimeoutError. Work that overruns ends with the process."""
+    results: list[T] = []
+    errors: list[Exception] = []
+
+    def attempt() -> None:
+        try:
+            results.append(work())
+        except Exception as error:
+            errors.append(error)
+
+    thread = threading.Thread(target=attempt, daemon=True)
+    thread.start()
+    thread.join(seconds)
+    if not results:
+        raise errors[0] if errors else TimeoutError(f"the store did not answer in {seconds:g} s")
+    return results[0]

@@ -1,0 +1,119 @@
+"""Replays an export's thoughts under their own ids, so that today's checks see each arrive."""
+
+from itertools import count
+from typing import Any, cast
+
+from ultimatethinking.cli.lint.report import SECRET_CODE, Report, redacted
+from ultimatethinking.config import Settings
+from ultimatethinking.context import CallView, Context
+from ultimatethinking.ledger import fold, window
+from ultimatethinking.ledger.effects import Effects
+from ultimatethinking.ledger.export.document import whole_ledger
+from ultimatethinking.ledger.goals import goal_items
+from ultimatethinking.ledger.model import OPENING_FIELDS, Goal, Item, Json, Node, same_text_key
+from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.status import REFUTABLE
+from ultimatethinking.sessions.check_runner import CheckRunner
+from ultimatethinking.store.memory import MemoryStore
+
+
+class ExportReplay:
+    def __init__(self, document: Json, settings: Settings, checks: CheckRunner) -> None:
+        self.final = whole_ledger(document)
+        self._checks, self._ledger = checks, Ledger()
+        self._ledger.evicted_count = self.final.evicted_count
+        self._unused_numbers = count(self.final.counters.get("f", 0) + 1)
+        self._context = Context(
+            settings, MemoryStore(), None, local=True, reply_budget=0, export=lambda: document
+        )
+
+    def send(self, node: Node, line: int, report: Report) -> None:
+        """Takes the thoughts and records of `final`, in order."""
+        self._context.redacted = []
+        fields = cast(Json, redacted(self._checks, node.fields, self._context.redacted, ""))
+        event = {"id": node.id, "chain": node.chain, "fields": fields, **self._links(node, fields)}
+        if not node.is_thought:
+            self._apply(type="record", **event)
+            self._follow_record(node)
+            return
+        self._set_goal(node)
+        branch = {"branch": fields["branchId"]} if node.branch in self.final.branches else {}
+        self._apply(type="thought", digest="", items=self._own_items(node), **event, **branch)
+        arrived = self._ledger.nodes[node.id]
+        if logged := self._checks.on_arrival(CallView(self._ledger, self._context), arrived):
+            self._keep_ids(logged.get("findings", []), node)
+            self._apply(**logged)
+        findings = [finding.as_reply() for finding in arrived.findings]
+        if not any(finding["code"] == SECRET_CODE for finding in findings):
+            # The credential was replaced at the time, so only the finding is left of it.
+            findings += [f.as_reply() for f in node.findings if f.code == SECRET_CODE]
+        report.add(line, findings, node)
+
+    def _keep_ids(self, findings: list[Json], node: Node) -> None:
+        """Later thoughts dismiss a finding by its id, so one that is found again must keep it."""
+        earlier = list(node.findings)
+        for finding in findings:
+            alike = [found for found in earlier if found.code == finding["code"]]
+            alike.sort(key=lambda found: found.message != finding["message"])
+            if alike:
+                earlier.remove(alike[0])
+            finding["id"] = alike[0].id if alike else f"f{next(self._unused_numbers)}"
+
+    def _links(self, node: Node, fields: Json) -> Json:
+        """A link that held at the time is no fault, even if the replay lacks its target."""
+        links: Json = {"references": node.references}
+        for name, kinds in (("refutes", REFUTABLE), ("resolves", "f")):
+            held = getattr(node, name)
+            lost = {i for i in held if i[0] in kinds and not self._ledger.resolve(i)}
+            links[name] = [target for target in held if target not in lost]
+            if name in fields:
+                fields[name] = [target for target in fields[name] if target not in lost]
+        if node.revises:
+            links["revises"] = node.revises[0]
+        if node.branches_from:
+            links["branchesFrom"] = node.branches_from
+        return links
+
+    def _own_items(self, node: Node) -> list[Json]:
+        """Those that it came with. A review may have added objections since."""
+        sent = {
+            (kind, same_text_key(text))
+            for name, kind in OPENING_FIELDS.items()
+            for text in node.fields.get(name, ())
+        }
+        held = self.final.items_of([node])
+        return [
+            self._logged(item)
+            for item in held
+            if item.id in node.items and (item.kind, same_text_key(item.text)) in sent
+        ]
+
+    def _follow_record(self, record: Node) -> None:
+        target = self.final.thoughts.get(record.fields.get("target", ""))
+        if record.fields["tool"] == "plan_decomposition":
+            if not self._ledger.plan:
+                self._ledger.plan = self._add_unmet([self.final.items[i] for i in self.final.plan])
+        elif record.fields["tool"] == "adversarial_review" and target:
+            objections = [self._logged(item) for item in self.final.items_of([target], "o")]
+            if target.id in self._ledger.nodes:
+                self._apply(type="objections", target=target.id, items=objections)
+
+    def _set_goal(self, node: Node) -> None:
+        """An export does not say when its goal was set, so it counts for the last chain only."""
+        goal, last = self.final.goal, self.final.last_thought
+        if goal and last and node.chain == last.chain and not self._ledger.goal:
+            unmet = self._add_unmet(goal_items(self.final))
+            criteria, milestones = ([i for i in unmet if i[0] == kind] for kind in "cm")
+            self._ledger.goal = Goal(goal.title, goal.description, criteria, milestones)
+
+    def _add_unmet(self, items: list[Item]) -> list[str]:
+        unmet = [Item(**self._logged(item)) for item in items if not item.completed]
+        for item in unmet:
+            window.insert_item(self._ledger, item)
+        return [item.id for item in unmet]
+
+    def _logged(self, item: Item) -> Json:
+        return {"id": item.id, "text": self._checks.redact(item.text)[0]}
+
+    def _apply(self, **event: Any) -> None:
+        fold.apply(self._ledger, event | {"at": self.final.updated_at}, Effects())

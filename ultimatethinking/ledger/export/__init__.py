@@ -1,0 +1,1 @@
+"""A whole ledger as one document: writing it, checking it and restoring it."""

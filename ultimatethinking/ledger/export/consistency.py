@@ -1,0 +1,122 @@
+"""The rules that hold between the entries of every document that a ledger has written."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ultimatethinking.ledger.export.document import restore, whole_ledger
+from ultimatethinking.ledger.model import OPENING_FIELDS, PROSE_FIELDS, Json, Node
+from ultimatethinking.ledger.state import Ledger
+
+# Each is the id of the entry at fault, or "" for the session, and what is wrong.
+Contradictions = Iterator[tuple[str, str]]
+
+_TEXT_LISTS = frozenset(PROSE_FIELDS) - {"thought", "reasoning"}
+_HELD_KINDS = frozenset(OPENING_FIELDS.values())
+
+
+def contradictions(document: Json) -> Contradictions:
+    """For a document of the right shape. Each test relies on those before: stop at the first."""
+    nodes = [*document["thoughts"], *document.get("records", [])]
+    yield from _bad_ids(document, nodes)
+    yield from _bad_order(document, nodes)
+    for node in nodes:
+        for name in sorted(_TEXT_LISTS.intersection(node)):
+            if not isinstance(node[name], list) or not all(type(t) is str for t in node[name]):
+                yield node["id"], f"{name} of {node['id']} is not a list of texts"
+    whole = whole_ledger(document)
+    for node in nodes:
+        if node["status"] != whole.nodes[node["id"]].status:
+            yield node["id"], f"the status of {node['id']} does not follow from its ledger"
+    for entry in whole.nodes.values():
+        yield from _bad_links(whole, entry)
+    for item in whole.items.values():
+        if not all(holder in whole.nodes for holder in item.holders):
+            yield item.id, f"{item.id} does not match the thoughts that hold it"
+        if not all(_was_given(whole, settler) for settler in item.resolved_by + item.refuted_by):
+            yield item.id, f"{item.id} is settled by a thought that was never recorded"
+    windowed = Ledger()
+    restore(windowed, document)
+    yield from _bad_goal(windowed, whole)
+    yield from _bad_window(windowed)
+
+
+def _bad_ids(document: Json, nodes: list[Json]) -> Contradictions:
+    findings = [finding for node in nodes for finding in node.get("findings", [])]
+    counters = document["ledger"].get("counters", {})
+    seen = set()
+    for entry_id in (entry["id"] for entry in (*nodes, *findings, *document.get("items", []))):
+        if entry_id in seen or int(entry_id[1:]) > counters.get(entry_id[0], 0):
+            yield entry_id, f"the id {entry_id} is used twice or is past its counter"
+        seen.add(entry_id)
+
+
+def _bad_order(document: Json, nodes: list[Json]) -> Contradictions:
+    counters = document["ledger"].get("counters", {})
+    last_place = counters.get("t", 0) + counters.get("r", 0)
+    for node in nodes:
+        state = node["ledger"]
+        if state["order"] > last_place or state["chain"] > counters.get("chain", 0):
+            yield node["id"], f"the order or the chain of {node['id']} is past its counter"
+    ordered = sorted(nodes, key=lambda node: node["ledger"]["order"])
+    for earlier, later in pairwise(ordered):
+        if earlier["ledger"]["order"] == later["ledger"]["order"]:
+            yield later["id"], f"{earlier['id']} and {later['id']} have the same order"
+        if "evicted" in later["ledger"] and "evicted" not in earlier["ledger"]:
+            yield later["id"], f"{later['id']} left the window before {earlier['id']}"
+    for earlier, later in pairwise(node["id"] for node in ordered if node["id"][0] == "t"):
+        if int(earlier[1:]) > int(later[1:]):
+            yield later, f"{later} is ordered after {earlier}"
+    evicted = sum("evicted" in thought["ledger"] for thought in document["thoughts"])
+    if evicted > document["ledger"].get("evictedThoughts", 0):
+        yield "", "more thoughts have left the window than evictedThoughts counts"
+
+
+def _bad_links(ledger: Ledger, node: Node) -> Contradictions:
+    """Links must point back in time, or walking them might never end."""
+    earlier = [*node.depends_on, *node.suspended, *node.references, *node.revises]
+    earlier += [*node.refutes, *node.resolves, *node.settles, *filter(None, [node.branches_from])]
+    later = [*node.refuted_by, *node.resolved_by, *node.restored_by]
+    later += filter(None, [node.revised_by])
+    for target in (*earlier, *later, *node.items, *filter(None, [node.stale_from])):
+        if not _was_given(ledger, target):
+            yield node.id, f"{node.id} links to {target}, which was never recorded"
+    if any(other.order >= node.order for other in ledger.nodes_of(earlier)):
+        yield node.id, f"{node.id} links to a later entry"
+    if any(other.order <= node.order for other in ledger.nodes_of(later)):
+        yield node.id, f"{node.id} is revised or settled by an earlier thought"
+
+
+def _was_given(ledger: Ledger, entry_id: str) -> bool:
+    """An id that is yet to be given would come to mean some later entry."""
+    return int(entry_id[1:]) <= ledger.counters.get(entry_id[0], 0)
+
+
+def _bad_goal(ledger: Ledger, whole: Ledger) -> Contradictions:
+    goal = ledger.goal
+    listed = {
+        "p": ledger.plan,
+        "c": goal.criteria if goal else [],
+        "m": goal.milestones if goal else [],
+    }
+    for kind, ids in listed.items():
+        if sorted(ids) != sorted(i for i in whole.items if i[0] == kind):
+            yield "", "the goal or the plan does not list the items that belong to it"
+        for item_id in ids:
+            item = ledger.items.get(item_id)
+            if not item or item.chain or item.refuted_by:
+                yield item_id, f"{item_id} is evicted, refuted or in a chain, which it cannot be"
+
+
+def _bad_window(ledger: Ledger) -> Contradictions:
+    for item in ledger.items.values():
+        holders = [ledger.nodes.get(holder) for holder in item.holders]
+        if bool(holders) != (item.kind in _HELD_KINDS) or not all(
+            holder and item.id in holder.items and holder.chain == item.chain for holder in holders
+        ):
+            yield item.id, f"{item.id} does not match the thoughts that hold it"
+    for node in ledger.nodes.values():
+        held = [ledger.items.get(item_id) for item_id in node.items]
+        if len(set(held)) < len(held) or not all(i and node.id in i.holders for i in held):
+            yield node.id, f"{node.id} does not match the items that it holds"
+        if node.active and any(map(ledger.has_fallen, node.depends_on)):
+            yield node.id, f"{node.id} is active but depends on something fallen"

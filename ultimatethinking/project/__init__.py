@@ -1,0 +1,1 @@
+"""The user's files: which project they belong to, and the lines that thoughts cite."""

@@ -1,0 +1,1 @@
+"""Reads text: words, numbers, calculations, citations, credentials. It knows no ledger."""

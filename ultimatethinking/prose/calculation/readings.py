@@ -1,0 +1,167 @@
+"""The ordinary readings of a link. One that makes it right is enough to let it pass."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from ultimatethinking.prose.calculation.evaluate import QUOTIENTS, Estimate, evaluate, to_postfix
+from ultimatethinking.prose.calculation.numerals import Exact, magnitude
+from ultimatethinking.prose.calculation.reader import Link, Side
+from ultimatethinking.prose.calculation.scalings import Scaling, scalings
+from ultimatethinking.prose.calculation.tokens import AND, OF, Amount, Operator, Token
+from ultimatethinking.prose.calculation.tolerance import rounding_of
+
+
+class Style(NamedTuple):
+    """A convention of writing that changes an expression's value."""
+
+    european: bool = False
+    split_numbers: bool = False
+    by_spacing: bool = False
+    round_quotient: Callable[[Fraction], int] | None = None
+    percent_of_total: bool = False
+    percent_as_points: bool = False
+    percent_missed: bool = False
+    """99.9% of 30 days = 43 minutes, of downtime."""
+    multiplier_implied: bool = False
+
+
+USUAL = Style()
+
+
+class Reading(NamedTuple):
+    """A link's two values, both in the units that its result is written in."""
+
+    value: Exact
+    stated: Exact
+    step: Exact
+    error: float
+    scaling: Scaling
+    style: Style
+
+
+def readings(link: Link, spend: Callable[[int], None]) -> Iterator[Reading]:
+    """The usual reading first. `spend` is told of the work, and may raise to stop it."""
+    styles = _styles(link)
+    postfix = {
+        by_spacing: [to_postfix(side.tokens, by_spacing=by_spacing) for side in link[:2]]
+        for by_spacing in {style.by_spacing for style in styles}
+    }
+    result = link.right.amounts[-1]
+    for scaling in scalings(link, spend):
+        for style in styles:
+            spend(len(link.left.tokens) + len(link.right.tokens))
+            left, right = postfix[style.by_spacing]
+            try:
+                value, error = _value(link.left, left, scaling, style, derived=False)
+                stated, stated_error = _value(link.right, right, scaling, style, derived=True)
+                unit = _factor(result, scaling, style)[0] if link.right.is_figure else 1
+                yield Reading(
+                    Fraction(value, unit),
+                    Fraction(stated, unit),
+                    result.numeral.step if link.right.is_figure else 0,
+                    (error + stated_error) / unit,
+                    scaling,
+                    style,
+                )
+            except ArithmeticError:
+                continue
+
+
+def _styles(link: Link) -> list[Style]:
+    """Those that could make a difference here."""
+    amounts, left = link.amounts, link.left
+    symbols = left.symbols
+    styles = [USUAL]
+    if any(amount.numeral.european is not None for amount in amounts):
+        styles.append(Style(european=True))
+    if any(amount.numeral.parts for amount in amounts):
+        styles.append(Style(split_numbers=True))
+    if any(len({operator.tight for operator in side.operators}) > 1 for side in link[:2]):
+        styles.append(Style(by_spacing=True))
+    if "/" in symbols and len(left.amounts) > 2:
+        styles += [Style(round_quotient=way) for way in (math.floor, math.ceil)]
+    percents = [amount for amount in left.amounts if amount.label.percent]
+    if percents and symbols & {"+", "-"}:
+        styles.append(Style(percent_of_total=True))
+    if any(amount.value >= Fraction(9, 10) for amount in percents):
+        styles.append(Style(percent_missed=True))
+    if link.right.amounts[0].label.percent:
+        has_hundred = any(amount.value == 100 for amount in left.amounts)
+        as_points = bool(percents) or has_hundred or not symbols & QUOTIENTS
+    else:
+        as_points = bool(percents) and OF not in symbols
+    if as_points:
+        styles.append(Style(percent_as_points=True))
+    multipliers = [{_multiplier(amount) for amount in side.amounts} - {1} for side in link[:2]]
+    if sorted(map(len, multipliers)) == [0, 1]:
+        styles.append(Style(multiplier_implied=True))
+    return styles
+
+
+def _multiplier(amount: Amount) -> Exact:
+    return 1 if amount.label.percent else amount.label.scale
+
+
+def _factor(amount: Amount, scaling: Scaling, style: Style) -> tuple[Exact, float]:
+    factor, slack = scaling.factor(amount)
+    if style.percent_as_points and amount.label.percent:
+        return factor * 100, slack
+    if style.multiplier_implied:
+        return Fraction(factor, _multiplier(amount)), slack
+    return factor, slack
+
+
+def _value(
+    side: Side, postfix: Sequence[Token], scaling: Scaling, style: Style, *, derived: bool
+) -> Estimate:
+    is_result = derived and side.is_figure
+    mantissas = _mantissas(side) if derived else ()
+    operands = []
+    for amount in side.amounts:
+        numeral = amount.numeral
+        number = numeral.value
+        if style.european and numeral.european is not None:
+            number = numeral.european
+        elif style.split_numbers and numeral.parts and amount is side.amounts[0]:
+            number = numeral.parts[0 if derived else 1]
+        elif style.percent_missed and amount.label.percent and not derived:
+            number = 100 - number
+        if amount in mantissas:
+            rounding = float(numeral.step) * 0.999
+        else:
+            rounding = 0.0 if is_result or side.is_figure else rounding_of(amount, derived=derived)
+        factor, slack = _factor(amount, scaling, style)
+        error = (rounding + magnitude(number) * slack) * factor if rounding or slack else 0.0
+        operands.append((number * factor, error))
+    return evaluate(
+        postfix,
+        operands,
+        round_quotient=None if derived else style.round_quotient,
+        percent_of_total=style.percent_of_total,
+    )
+
+
+def _mantissas(side: Side) -> list[Amount]:
+    """The 3 of `3 × 10^6`, which is as rounded as the 3 of `3M`."""
+    symbols = [operator.symbol for operator in side.operators]
+    return side.amounts[:1] if symbols == ["*", "^"] and side.amounts[1].value == 10 else []
+
+
+def partial_links(link: Link) -> Iterator[Link]:
+    """The link with only the start of its right side, as in the running total `2 + 3 = 5 * 2`."""
+    tokens, depth, found = link.right.tokens, 0, 0
+    for index, token in enumerate(tokens):
+        if not isinstance(token, Operator):
+            continue
+        depth += (token.symbol == "(") - (token.symbol == ")")
+        ends_operand = index and (
+            isinstance(before := tokens[index - 1], Amount) or before.symbol == ")"
+        )
+        if not depth and ends_operand and token.symbol not in (")", "^", AND):
+            yield link._replace(right=Side.of(tokens[:index]))
+            if (found := found + 1) == 2:
+                return

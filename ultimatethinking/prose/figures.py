@@ -1,0 +1,167 @@
+"""The figures that a text states, and which of them a revision replaces."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from ultimatethinking.prose.surroundings import regex, word_set
+
+MOST_FIGURES = 50  # of one text, when two are compared
+
+# Not a part of a name, version, date, time, address or citation. It opens with a digit for speed.
+_NUMERAL = (
+    r"(?a)(?P<digits>\d(?<![\w.#]\d)(?<!\w[:-]\d)(?<!\d[,_]\d)"
+    r"(?:\d{0,2}(?:[,_\u202f\xa0]\d{3}(?!\d)){1,6}|\d{0,17}+)(?:\.\d{1,12})?+)"
+    r"(?![.,:_-]?\d)(?P<scale>k\b| (?:thousand|million|billion)\b)?+(?![a-z]{1,9}\d)"
+)
+_SCALES = {"k": 3, " thousand": 3, " million": 6, " billion": 9}
+_LABELS = word_set(
+    "line lines port pid issue pr ticket rfc version commit id status code http error errno "
+    "build run job row thought step python node page bug"
+)
+_NOT_NOUNS = word_set(
+    "a an the and or but so as at by for from in into is was are were of on per to with not "
+    "that which this it we i if then than x times plus minus each every about around roughly "
+    "only now be has have had gives means needs leaves makes fits exceeds takes requires "
+    "implies seems looks stays remains becomes holds works equals yields puts across less "
+    "instead rather actually really total"
+)
+_SAME_UNIT = {
+    **dict.fromkeys(("rps", "qps", "req", "reqs"), "request"),
+    **dict.fromkeys(("s", "sec", "secs"), "second"),
+    **dict.fromkeys(("millisecond", "milliseconds"), "ms"),
+    **dict.fromkeys(("min", "mins"), "minute"),
+    **dict.fromkeys(("conn", "conns"), "connection"),
+    **dict.fromkeys(("dollars", "usd"), "$"),
+    "percent": "%",
+}
+_SHORT_UNITS = frozenset(("ms", "us", "ns", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "px", "%"))
+# Status codes, ports, file modes and constants, which turn up for reasons of their own.
+_WELL_KNOWN = frozenset(
+    (
+        *(125, 127, 168, 201, 202, 204, 255, 301, 302, 304, 360, 365, 401, 403, 404, 405, 408),
+        *(409, 422, 429, 443, 501, 502, 503, 504, 644, 755, 777, 999, 1440, 3306, 3600, 5432),
+        *(6379, 8080, 9999, 65535, 86400, 3.14, 99.9, 99.99),
+    )
+)
+_CALLED_OLD_BEFORE = (
+    r"\b(?:not|instead of|rather than|from|earlier|old|previous|original|said|wrote|as)"
+    r"(?: the| my| about)? \W?$"
+)
+_CALLED_OLD_AFTER = (
+    r"(?: ?[\w/%]++){0,4}? ?(?:was\b|is (?:wrong|incorrect)|should (?:be|have)|->|→)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    value: float
+    shown: str
+    units: frozenset[str]  # up to two words after it, and a currency sign
+    surely_has_unit: bool
+    subject: str  # the last word before it that names something
+
+    @property
+    def _significant(self) -> str:
+        return f"{self.value:.12e}".partition("e")[0].replace(".", "").rstrip("0")
+
+    @property
+    def distinctive(self) -> bool:
+        value, digits = self.value, self._significant
+        if len(digits) < 2 or value in _WELL_KNOWN:
+            return False
+        if value < 1000 and digits in ("12", "15", "25", "75", "95", "99"):
+            return False
+        if not value.is_integer():
+            return True
+        is_year = 1900 <= value <= 2100 and self.shown.isdigit() and not self.surely_has_unit
+        return value > 100 and int(value).bit_count() > 1 and not is_year
+
+    def is_used_by(self, other: "Figure") -> bool:
+        """Whether the same number, met again, is the same quantity."""
+        if self.units & other.units:
+            return True
+        if self.units and other.surely_has_unit:
+            return False
+        return len(self._significant) > 2 or (bool(self.subject) and self.subject == other.subject)
+
+
+def numerals(lower: str) -> Iterator[tuple[float, re.Match[str]]]:
+    for match in regex(_NUMERAL).finditer(lower):
+        digits, scale = match.groups()
+        if not digits.isdigit():
+            digits = regex(r"[^\d.]").sub("", digits)
+        yield float(f"{digits}e{_SCALES[scale]}" if scale else digits), match
+
+
+def figure_at(value: float, match: re.Match[str]) -> Figure | None:
+    """None if the number is a label, such as a line or a port."""
+    text, start, end = match.string, match.start(), match.end()
+    before = regex(r"[a-z]+|[.;]\s").findall(text[max(0, start - 40) : start])
+    if (
+        before
+        and before[-1] in _LABELS
+        and text[max(0, start - 12) : start].rstrip().endswith(before[-1])
+    ):
+        return None
+    after = regex(r"[ -]?(%|[a-z]{1,30})(?: ([a-z]{1,30}))?").match(text, end)
+    words: list[str] = []
+    for word in after.groups() if after else ():
+        if not word or word in _NOT_NOUNS:
+            break
+        words.append(word)
+    sure = any(word[-1] == "s" or word in _SHORT_UNITS for word in words)
+    if start and text[start - 1] in "$€£":
+        words, sure = [text[start - 1]], True
+    units = frozenset(_SAME_UNIT.get(w) or (w.removesuffix("s") if w[2:] else w) for w in words)
+    subject = next((word for word in reversed(before) if word not in _NOT_NOUNS), "")
+    return Figure(value, match[0], units, sure, subject if subject.isalpha() else "")
+
+
+def replacements(old_text: str, new_text: str) -> list[tuple[Figure, Figure]]:
+    """Each distinctive figure of the old text, with the one that the new text has in its place.
+
+    A figure that is merely left out is not replaced: a revision need not repeat what was right.
+    """
+    old, new = _figures(old_text), _figures(new_text)
+    kept = {figure.value for figure, match in new if not _is_called_old(match)}
+    dropped = {figure.value: figure for figure, _ in old if figure.value not in kept}
+    known = {figure.value for figure, _ in old}
+    added = {figure.value: figure for figure, _ in new if figure.value not in known}
+    pairs = []
+    for successor in added.values():
+        scores = {figure: _likeness(figure, successor) for figure in dropped.values()}
+        best = max(scores.values(), default=0)
+        rivals = [figure for figure, score in scores.items() if score == best]
+        if len(rivals) != 1 or best < 0:
+            continue
+        # With no word to go by: the only figure that went, and the only one that came, of its size.
+        is_sole = len(added) == len(dropped) == 1
+        if best or (is_sole and rivals[0].value / 20 < successor.value < rivals[0].value * 20):
+            pairs.append((best, rivals[0], successor))
+    pairs.sort(key=lambda pair: pair[0])  # so that the best successor of each is the one kept
+    return list({old.value: (old, new) for _, old, new in pairs if old.distinctive}.values())
+
+
+def _figures(text: str) -> list[tuple[Figure, re.Match[str]]]:
+    found = islice(numerals(text.lower()), MOST_FIGURES)
+    return [(figure, match) for value, match in found if (figure := figure_at(value, match))]
+
+
+def _is_called_old(match: re.Match[str]) -> bool:
+    text, start = match.string, match.start()
+    return bool(
+        regex(_CALLED_OLD_BEFORE).search(text[max(0, start - 30) : start])
+        or regex(_CALLED_OLD_AFTER).match(text[match.end() : match.end() + 60])
+    )
+
+
+def _likeness(old: Figure, new: Figure) -> int:
+    """Below zero if they measure different things; zero if nothing tells."""
+    same_subject = bool(old.subject) and old.subject == new.subject
+    if old.units & new.units:
+        return 2 + same_subject
+    if same_subject:
+        return 1
+    return -1 if old.units and new.surely_has_unit else 0

@@ -1,0 +1,103 @@
+"""Runs checks so that none of them, however broken, can lose a thought."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from ultimatethinking.checks.base import Redacting, Watching
+from ultimatethinking.errors import where
+from ultimatethinking.ledger.events import next_id
+from ultimatethinking.ledger.model import Json, Node
+from ultimatethinking.ledger.view import ledger_of
+from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.prose.text import shorten, well_formed
+
+logger = logging.getLogger(__name__)
+
+C = TypeVar("C", bound=Check)
+
+MOST_LOGGED = 10
+_MESSAGE_LENGTH = 500
+_MOST_ABOUT = 20
+
+
+class CheckRunner:
+    def __init__(self, checks: Sequence[Check]) -> None:
+        self.most_logged = MOST_LOGGED  # for one thought
+        self._checks = checks
+        self._watching = [check for check in checks if isinstance(check, Watching)]
+        self._redacting = [check for check in checks if isinstance(check, Redacting)]
+
+    def redact(self, text: str) -> tuple[str, list[str]]:
+        kinds: list[str] = []
+        for check in self._redacting:
+            text, found = check.redact(text)
+            kinds += found
+        return text, kinds
+
+    def on_arrival(self, view: View, node: Node) -> Json | None:
+        """The event that logs what the checks find on a new thought, if anything."""
+        thought = Thought(node)
+        most = self.most_logged
+        found = _collect(self._checks, most, lambda check: check.run(view, thought))
+        memos = {}
+        for check in self._watching:
+            try:
+                if (note := check.note(view, thought)) is not None:
+                    memos[check.code] = note
+            except Exception as error:
+                _report(check, error)
+        return _event(view, node, found, memos, most)
+
+    def again(self, view: View, node: Node) -> Json | None:
+        """The event that logs what has changed outside the ledger since the thought arrived."""
+        found = _collect(
+            [check for check in self._watching if check.code in node.memos],
+            self.most_logged,
+            lambda check: check.recheck(view, Thought(node), node.memos[check.code]),
+        )
+        return _event(view, node, found, {}, self.most_logged)
+
+
+def _collect(checks: Iterable[C], most: int, run: Callable[[C], Iterable[Finding]]) -> list[Json]:
+    found = []
+    for check in checks:
+        try:
+            for finding in islice(run(check) or (), most):
+                about = [well_formed(str(name)) for name in finding.about[:_MOST_ABOUT]]
+                message = well_formed(shorten(finding.message, _MESSAGE_LENGTH))
+                found.append(
+                    {"code": check.code, "level": check.level, "about": about, "message": message}
+                )
+        except (Exception, SystemExit) as error:
+            _report(check, error)
+    return found
+
+
+def _report(check: Check, error: BaseException) -> None:
+    logger.error("The check %s failed and was skipped: %s", check.code, where(error))
+
+
+def _event(view: View, node: Node, found: list[Json], memos: Json, most: int) -> Json | None:
+    if not found and not memos:
+        return None
+    event: Json = {"type": "findings", "thought": node.id}
+    reported = {(finding.code, finding.message) for finding in node.findings}
+    distinct = {(finding["code"], finding["message"]): finding for finding in found}
+    fresh = [finding for key, finding in distinct.items() if key not in reported]
+    for position, finding in enumerate(_most_important(fresh, most)):
+        finding_id = next_id(ledger_of(view), "f", position)
+        about = finding["about"] or [node.id]
+        event.setdefault("findings", []).append({"id": finding_id, **finding, "about": about})
+    if memos:
+        event["memos"] = memos
+    return event if len(event) > 2 else None
+
+
+def _most_important(findings: list[Json], most: int) -> list[Json]:
+    """Errors first. Each code keeps its first finding, so that one cannot crowd out the rest."""
+    firsts = {finding["code"]: finding for finding in reversed(findings)}
+    ranked = sorted(findings, key=lambda finding: firsts[finding["code"]] is not finding)
+    kept = ranked[: max(most, len(firsts))]
+    return sorted(kept, key=lambda finding: finding["level"] != "error")
