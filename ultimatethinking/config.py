@@ -9,7 +9,7 @@ from typing import Any
 from ultimatethinking.errors import Refusal
 
 VERSION = "0.1.0"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PREFIX = "ULTIMATE_THINKING_"
 
 MAX_TEXT_LENGTH = 50_000

@@ -98,7 +98,7 @@ def test_a_file_is_read_however_it_was_saved(exported, save):
     ("spoil", "at", "cause"),
     [
         (lambda text: text[: text.index("So raise")], "So raise", "is truncated"),
-        (lambda text: text.replace('n": 1,', 'n": 2,', 1), "formatVersion", "format version 2"),
+        (lambda text: text.replace('n": 2,', 'n": 9,', 1), "formatVersion", "format version 9"),
         (lambda text: text.replace('e": 40', 'e": "x"'), '"confidence"', "thoughts.2.confidence"),
         (lambda text: text.replace('"So raise', "So raise"), "So raise", "is not valid JSON"),
         (lambda text: '{"name": "package"}', "{", "is not an ultimatethinking export"),

@@ -48,9 +48,14 @@ def load(store: Store, key: SessionKey) -> Ledger | None:
 def whole_document(store: Store, key: SessionKey) -> Json | None:
     """A session's export, with the thoughts that have left the window if the store kept them."""
     entries = store.history(key)
-    ledger = Ledger(keep_evicted=store.persistent)
+    return replay_whole(key, entries, keep_evicted=store.persistent) if entries else None
+
+
+def replay_whole(key: SessionKey, entries: Iterable[bytes], *, keep_evicted: bool = True) -> Json:
+    """The export of the session that these entries, a log from its start, describe."""
+    ledger = Ledger(keep_evicted=keep_evicted)
     _replay(ledger, key, entries)
-    return document.to_document(ledger, key.id) if entries else None
+    return document.to_document(ledger, key.id)
 
 
 def session_summary(ledger: Ledger, key: SessionKey) -> SessionSummary:

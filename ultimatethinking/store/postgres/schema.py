@@ -3,9 +3,9 @@
 from ultimatethinking.errors import StoreError
 from ultimatethinking.store.postgres.connections import BULK_ANSWER_SECONDS, Connection
 
-# The statements that bring the schema to each version. Add one; never edit one.
+# The statements that bring the schema to each version. Never edit a released one.
 # Tables go in the first schema of the role's search path. Each bytea is UTF-8 text.
-MIGRATIONS = {
+MIGRATIONS: dict[int, tuple[str, ...]] = {
     1: (
         """CREATE TABLE thinking_sessions (
             session uuid PRIMARY KEY, workspace_digest uuid NOT NULL,
@@ -30,6 +30,7 @@ MIGRATIONS = {
         """CREATE INDEX thinking_thoughts_by_trigrams
             ON thinking_thoughts USING gin (trigrams) WITH (gin_pending_list_limit = 512)""",
     ),
+    2: (),
 }
 
 VERSION_QUERY = "SELECT coalesce(max(version), 0) FROM thinking_migrations"

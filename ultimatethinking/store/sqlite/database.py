@@ -11,37 +11,11 @@ from pathlib import Path
 from ultimatethinking.config import FORMAT_VERSION
 from ultimatethinking.errors import StoreError
 from ultimatethinking.store.files import set_aside
+from ultimatethinking.store.sqlite.schema import migrate
 
 FILE_NAME = "ledger.db"
 LOCK_WAIT_SECONDS = 5.0
 _OLDEST_SQLITE = (3, 34)  # the first with the trigram tokenizer
-
-# The statements that bring the schema to each format version. Add one; never edit one.
-MIGRATIONS = {
-    1: (
-        """CREATE TABLE sessions (
-            session INTEGER PRIMARY KEY, workspace TEXT NOT NULL, id TEXT NOT NULL,
-            serial INTEGER NOT NULL, version INTEGER NOT NULL, written_ns INTEGER NOT NULL,
-            title TEXT, origin TEXT, created_at TEXT NOT NULL, updated_at TEXT NOT NULL,
-            thoughts INTEGER NOT NULL, last_number INTEGER, unfinished INTEGER NOT NULL,
-            UNIQUE (workspace, id))""",
-        """CREATE TABLE entries (
-            session INTEGER NOT NULL, version INTEGER NOT NULL, events BLOB NOT NULL,
-            PRIMARY KEY (session, version))""",
-        """CREATE TABLE checkpoints (
-            session INTEGER PRIMARY KEY, version INTEGER NOT NULL, events BLOB NOT NULL)""",
-        """CREATE TABLE thoughts (
-            row INTEGER PRIMARY KEY, session INTEGER NOT NULL, number INTEGER NOT NULL,
-            status TEXT NOT NULL, flagged INTEGER NOT NULL, category TEXT, tags TEXT NOT NULL,
-            text TEXT NOT NULL, folded TEXT NOT NULL, UNIQUE (session, number))""",
-        "CREATE INDEX thoughts_by_category ON thoughts (category) WHERE category IS NOT NULL",
-        "CREATE INDEX thoughts_by_tags ON thoughts (tags) WHERE tags != ''",
-        """CREATE VIRTUAL TABLE trigrams USING fts5 (
-            folded, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1')""",
-        "CREATE TABLE indexed (through INTEGER NOT NULL)",
-        "INSERT INTO indexed VALUES (0)",
-    ),
-}
 
 
 class Database:
@@ -125,12 +99,9 @@ class Database:
             return
         _patiently(connection, "BEGIN IMMEDIATE")
         version = self._refuse_newer(connection)  # another process may have got there first
-        for target in range(version + 1, FORMAT_VERSION + 1):
-            for statement in MIGRATIONS[target]:
-                connection.execute(statement)
+        migrate(connection, version)
         if version == 0:
             self._seed(connection)
-        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         connection.execute("COMMIT")
 
     def _refuse_newer(self, connection: sqlite3.Connection) -> int:

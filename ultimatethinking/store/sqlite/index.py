@@ -36,6 +36,12 @@ def update(
         db.execute("UPDATE indexed SET through = (SELECT max(row) FROM thoughts)")
 
 
+def empty(db: sqlite3.Connection) -> None:
+    db.execute("INSERT INTO trigrams (trigrams) VALUES ('delete-all')")
+    db.execute("DELETE FROM thoughts")
+    db.execute("UPDATE indexed SET through = 0")
+
+
 def remove(db: sqlite3.Connection, sessions: Sequence[int]) -> None:
     had_trigrams = 0
     for session in sessions:

@@ -1,0 +1,21 @@
+"""Fills again, from the logs, every table that only follows from them."""
+
+import sqlite3
+
+from ultimatethinking.store.base import SessionKey
+from ultimatethinking.store.derived import derive
+from ultimatethinking.store.sqlite import index
+
+
+def rebuild_derived(db: sqlite3.Connection) -> None:
+    """Rebuild the indexes, after a migration or when one is damaged.
+
+    Call it in a write transaction. A session whose log cannot be replayed is left out of them.
+    """
+    index.empty(db)
+    for session, *name in db.execute("SELECT session, workspace, id FROM sessions").fetchall():
+        rows = db.execute(
+            "SELECT events FROM entries WHERE session = ? ORDER BY version", (session,)
+        )
+        if derived := derive(SessionKey(*name), [events for (events,) in rows]):
+            index.update(db, session, derived.thoughts, {})

@@ -1,0 +1,48 @@
+"""The tables, and the migrations that make them."""
+
+import sqlite3
+
+from ultimatethinking.config import FORMAT_VERSION
+from ultimatethinking.store.sqlite.derived import rebuild_derived
+
+# The statements that bring the schema to each format version. Never edit a released one.
+MIGRATIONS: dict[int, tuple[str, ...]] = {
+    1: (
+        """CREATE TABLE sessions (
+            session INTEGER PRIMARY KEY, workspace TEXT NOT NULL, id TEXT NOT NULL,
+            serial INTEGER NOT NULL, version INTEGER NOT NULL, written_ns INTEGER NOT NULL,
+            title TEXT, origin TEXT, created_at TEXT NOT NULL, updated_at TEXT NOT NULL,
+            thoughts INTEGER NOT NULL, last_number INTEGER, unfinished INTEGER NOT NULL,
+            UNIQUE (workspace, id))""",
+        """CREATE TABLE entries (
+            session INTEGER NOT NULL, version INTEGER NOT NULL, events BLOB NOT NULL,
+            PRIMARY KEY (session, version))""",
+        """CREATE TABLE checkpoints (
+            session INTEGER PRIMARY KEY, version INTEGER NOT NULL, events BLOB NOT NULL)""",
+        """CREATE TABLE thoughts (
+            row INTEGER PRIMARY KEY, session INTEGER NOT NULL, number INTEGER NOT NULL,
+            status TEXT NOT NULL, flagged INTEGER NOT NULL, category TEXT, tags TEXT NOT NULL,
+            text TEXT NOT NULL, folded TEXT NOT NULL, UNIQUE (session, number))""",
+        "CREATE INDEX thoughts_by_category ON thoughts (category) WHERE category IS NOT NULL",
+        "CREATE INDEX thoughts_by_tags ON thoughts (tags) WHERE tags != ''",
+        """CREATE VIRTUAL TABLE trigrams USING fts5 (
+            folded, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1')""",
+        "CREATE TABLE indexed (through INTEGER NOT NULL)",
+        "INSERT INTO indexed VALUES (0)",
+    ),
+    2: (),
+}
+
+
+def migrate(db: sqlite3.Connection, version: int) -> None:
+    """Bring a database of that version up to date.
+
+    Call it in a write transaction, so that a process killed half-way leaves the old format whole.
+    """
+    if version == FORMAT_VERSION:
+        return
+    for target in range(version + 1, FORMAT_VERSION + 1):
+        for statement in MIGRATIONS[target]:
+            db.execute(statement)
+    rebuild_derived(db)
+    db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
