@@ -11,6 +11,7 @@ from ultimatethinking.analysis.standing import (
     default_target,
 )
 from ultimatethinking.ledger.goals import unbacked_criteria
+from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.state import Ledger
 
@@ -23,7 +24,10 @@ def blocking(ledger: Ledger) -> Iterator[Json]:
     if not active_conclusion(ledger):
         yield _no_conclusion(ledger)
     yield from (remarks.error(ledger, finding) for finding in chain_errors(ledger))
-    yield from (remarks.open_item(ledger, item) for item in ledger.open_items("ocp"))
+    yield from (
+        remarks.open_item(ledger, item)
+        for item in ledger.open_items(Kind.OBJECTION, Kind.CRITERION, Kind.PLAN_STEP)
+    )
 
 
 def _no_conclusion(ledger: Ledger) -> Json:
@@ -38,7 +42,10 @@ def _no_conclusion(ledger: Ledger) -> Json:
 
 
 def advisory(ledger: Ledger) -> Iterator[Json]:
-    yield from (remarks.open_item(ledger, item) for item in ledger.open_items("adq"))
+    yield from (
+        remarks.open_item(ledger, item)
+        for item in ledger.open_items(Kind.ASSUMPTION, Kind.DISCONFIRMING_TEST, Kind.QUESTION)
+    )
     for item in unbacked_criteria(ledger):
         message = f"{item.id} was ticked by hand, and no thought resolves it."
         yield remarks.remark("unbacked-criterion", [item.id], message)
@@ -54,8 +61,8 @@ def quality_bar(ledger: Ledger, *, blocked: bool, disabled_checks: Set[str]) -> 
         and standing.has_reasoning
         and standing.has_evidence
         and not standing.breaks,
-        "assumptionsTested": _all_settled(ledger, "a"),
-        "counterArgumentsAnswered": _all_settled(ledger, "o"),
+        "assumptionsTested": _all_settled(ledger, Kind.ASSUMPTION),
+        "counterArgumentsAnswered": _all_settled(ledger, Kind.OBJECTION),
         "survivedReview": None if review == "untested" else review == "survived",
         "confidenceCalibrated": standing and _calibrated(standing),
         "noBlockingGaps": not blocked,
@@ -63,7 +70,7 @@ def quality_bar(ledger: Ledger, *, blocked: bool, disabled_checks: Set[str]) -> 
     }
 
 
-def _all_settled(ledger: Ledger, kind: str) -> bool | None:
+def _all_settled(ledger: Ledger, kind: Kind) -> bool | None:
     statuses = set(map(ledger.item_status, ledger.chain_items(kind))) - {"moot"}
     return "open" not in statuses if statuses else None
 

@@ -9,6 +9,7 @@ from ultimatethinking.analysis.entries import entry
 from ultimatethinking.analysis.standing import Standing, chain_of
 from ultimatethinking.graph.load import loads
 from ultimatethinking.graph.support import bottlenecks, resting_on
+from ultimatethinking.ledger.kinds import CHALLENGES, DOUBTS, Kind
 from ultimatethinking.ledger.model import Item, Json, Node, same_text_key
 from ultimatethinking.prose.words import stems
 
@@ -18,7 +19,7 @@ _MOST_ALTERNATIVES = 20  # each is looked for in the whole chain
 
 def untested_assumptions(standing: Standing) -> list[tuple[Item, int]]:
     """Each with its load, the heaviest first."""
-    items = standing.open_items("a")
+    items = standing.open_items(Kind.ASSUMPTION)
     load = loads(standing.ledger) if items else {}
     return sorted(((item, load.get(item.id, 0)) for item in items), key=lambda pair: -pair[1])
 
@@ -43,7 +44,7 @@ def weakest_link(standing: Standing) -> Json | None:
     candidates = broken or narrow or premises or [target] * target.is_thought
     if not candidates:
         return None
-    unsettled = {item.id for item in standing.open_items("aod")}
+    unsettled = {item.id for item in standing.open_items(*DOUBTS)}
 
     def strength(node: Node) -> tuple[bool, bool, int, int]:
         confidence = _UNSTATED_CONFIDENCE if node.confidence is None else node.confidence
@@ -69,7 +70,7 @@ def weakest_link(standing: Standing) -> Json | None:
 def attacks(standing: Standing) -> list[Json]:
     ledger = standing.ledger
     found = [*standing.breaks, *standing.failed_tests]
-    found += [remarks.open_item(ledger, item) for item in standing.open_items("od")]
+    found += [remarks.open_item(ledger, item) for item in standing.open_items(*CHALLENGES)]
     found += [*_rivals(standing), *_unexamined_alternatives(standing)]
     for item, load in untested_assumptions(standing)[:1]:
         heaviest = remarks.open_item(ledger, item)

@@ -5,6 +5,7 @@ from ultimatethinking.analysis.entries import mark
 from ultimatethinking.analysis.repeats import REPEATED_CODE
 from ultimatethinking.analysis.standing import Standing, active_conclusion, chain_errors, neglected
 from ultimatethinking.graph.load import loads
+from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Item, Json
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.prose.text import listed
@@ -59,24 +60,26 @@ def _break_loop(ledger: Ledger) -> Json | None:
 
 def _answer(ledger: Ledger) -> Json | None:
     fix = "Answer it in a thought that resolves it, or revise the thought that it is against."
-    return _first_open(ledger, "answer-objection", ledger.open_items("o"), fix)
+    return _first_open(ledger, "answer-objection", ledger.open_items(Kind.OBJECTION), fix)
 
 
 def _test(ledger: Ledger) -> Json | None:
     fix = "Check it, then send the evidence with resolves or refutes."
-    if assumptions := ledger.open_items("a"):
+    if assumptions := ledger.open_items(Kind.ASSUMPTION):
         load = loads(ledger)
         heaviest = max(assumptions, key=lambda item: load.get(item.id, 0))
         fix = f"It carries the most (load {load.get(heaviest.id, 0)}). {fix}"
         return _first_open(ledger, "test-assumption", [heaviest], fix)
-    return _first_open(ledger, "test-assumption", ledger.open_items("d")[:1], fix)
+    return _first_open(
+        ledger, "test-assumption", ledger.open_items(Kind.DISCONFIRMING_TEST)[:1], fix
+    )
 
 
 def _next_step(ledger: Ledger) -> Json | None:
     steps = [ledger.items[step] for step in ledger.plan]
     pending = [step for step in steps if ledger.item_status(step) == "open"]
     fix = "Do it, then send a thought that resolves it."
-    return _first_open(ledger, "next-step", (pending or ledger.open_items("c"))[:1], fix)
+    return _first_open(ledger, "next-step", (pending or ledger.open_items(Kind.CRITERION))[:1], fix)
 
 
 def _first_open(ledger: Ledger, move: str, items: list[Item], fix: str) -> Json | None:
@@ -103,6 +106,6 @@ def _finish(ledger: Ledger) -> Json:
     if gaps:
         codes = ", ".join(dict.fromkeys(gap["code"] for gap in gaps))
         why += f" verify_conclusion would say {verdict} ({codes})."
-    if questions := [item.id for item in ledger.open_items("q")]:
+    if questions := [item.id for item in ledger.open_items(Kind.QUESTION)]:
         why += f" Still unanswered: {listed(questions)}."
     return _move("stop", [conclusion.id], why)

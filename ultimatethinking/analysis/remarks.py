@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ultimatethinking.analysis.entries import mark
+from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.prose.text import shorten
@@ -12,12 +13,12 @@ from ultimatethinking.prose.text import shorten
 MOST_LISTED = 10
 _QUOTE_LENGTH = 80
 _OPEN_ITEMS = {
-    "a": ("untested-assumption", "is an untested assumption"),
-    "o": ("open-objection", "is an unanswered objection"),
-    "d": ("open-test", "is a test that was not run"),
-    "q": ("open-question", "is an open question"),
-    "c": ("unmet-criterion", "is an unmet criterion"),
-    "p": ("open-step", "is an open plan step"),
+    Kind.ASSUMPTION: ("untested-assumption", "is an untested assumption"),
+    Kind.OBJECTION: ("open-objection", "is an unanswered objection"),
+    Kind.DISCONFIRMING_TEST: ("open-test", "is a test that was not run"),
+    Kind.QUESTION: ("open-question", "is an open question"),
+    Kind.CRITERION: ("unmet-criterion", "is an unmet criterion"),
+    Kind.PLAN_STEP: ("open-step", "is an open plan step"),
 }
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ultimatethinking.ledger import fold
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.events import LINK_FIELDS
+from ultimatethinking.ledger.kinds import Kind, kind_of
 from ultimatethinking.ledger.model import PROSE_FIELDS, Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
 
@@ -34,7 +35,9 @@ def find_ideas(ledger: Ledger) -> Ideas:
         idea = ideas.first[node.id] = by_text.setdefault(same_text_key(node.text), nearly)
         substance = set(_substance(node, ideas, said.get(idea, set())))
         # A review adds objections that are in none of the thought's fields.
-        objections = (ledger.items[item].text for item in node.items if item[0] == "o")
+        objections = (
+            ledger.items[item].text for item in node.items if kind_of(item) is Kind.OBJECTION
+        )
         substance.update(("counterArguments", same_text_key(text)) for text in objections)
         if idea in said and substance <= said[idea]:
             ideas.repeats.add(node.id)

@@ -16,6 +16,7 @@ from ultimatethinking.analysis.standing import (
 )
 from ultimatethinking.graph.load import loads
 from ultimatethinking.graph.support import resting_on, with_several
+from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
 
@@ -55,9 +56,9 @@ class Scores:
         counts = {
             "hypotheses": self._count(n for n in self._chain if n.category == "hypothesis"),
             "alternatives": alternatives_in(ledger, self._chain, self._ideas),
-            "assumptions": items["a"],
+            "assumptions": items[Kind.ASSUMPTION],
             "evidence": len({same_text_key(text) for n in self._active for text in n.evidence}),
-            "challenges": items["o"] + items["d"],
+            "challenges": items[Kind.OBJECTION] + items[Kind.DISCONFIRMING_TEST],
             "conclusions": self._count(n for n in self._claims if n.category == "conclusion"),
         }
         return _score(sum(map(bool, counts.values())), len(counts) if self._chain else 0, counts)
@@ -68,8 +69,8 @@ class Scores:
         backed = self._count(node for node in self._claims if node.id in evidenced)
         return _score(backed, claims, {"claims": claims, "withEvidence": backed})
 
-    def settlement(self, kinds: str) -> Json:
-        statuses = Counter(map(self._ledger.item_status, self._ledger.chain_items(kinds)))
+    def settlement(self, *kinds: Kind) -> Json:
+        statuses = Counter(map(self._ledger.item_status, self._ledger.chain_items(*kinds)))
         settled, still_open = statuses["resolved"] + statuses["refuted"], statuses["open"]
         return _score(settled, settled + still_open, {"settled": settled, "open": still_open})
 
@@ -119,7 +120,10 @@ class Scores:
             return (same_text_key(text) for w in ledger.witnesses(node) for text in w.evidence)
 
         def passed_a_test(node: Node) -> bool:
-            return any(ledger.item_status(i) == "resolved" for i in ledger.items_of([node], "d"))
+            return any(
+                ledger.item_status(i) == "resolved"
+                for i in ledger.items_of([node], Kind.DISCONFIRMING_TEST)
+            )
 
         evidenced = resting_on(ledger, ledger.has_evidence) - self._faulty
         merits = {

@@ -6,6 +6,7 @@ from functools import cached_property
 from ultimatethinking.analysis import remarks
 from ultimatethinking.checks.overconfident import HIGH_CONFIDENCE
 from ultimatethinking.graph.support import resting_on
+from ultimatethinking.ledger.kinds import CHALLENGES, DOUBTS, Kind
 from ultimatethinking.ledger.model import Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 
@@ -113,14 +114,16 @@ class Standing:
     def _items(self) -> list[Item]:
         return self.ledger.items_of(self.support)
 
-    def open_items(self, kinds: str) -> list[Item]:
+    def open_items(self, *kinds: Kind) -> list[Item]:
         items = (item for item in self._items if item.kind in kinds)
         return [item for item in items if self.ledger.item_status(item) == "open"]
 
     @cached_property
     def failed_tests(self) -> list[Json]:
         """Tests that refuted an earlier thought, and that this support lists again as its own."""
-        failed = [item for item in self._items if item.refuted_by and item.kind == "d"]
+        failed = [
+            item for item in self._items if item.refuted_by and item.kind is Kind.DISCONFIRMING_TEST
+        ]
         support = {node.id for node in self.support if node.active} if failed else set()
         return [
             remarks.remark(
@@ -147,7 +150,7 @@ class Standing:
     def review(self) -> str:
         if self.breaks:
             return "broken"
-        if self.open_items("od") or self.failed_tests:
+        if self.open_items(*CHALLENGES) or self.failed_tests:
             return "contested"
         return "survived" if self.is_challenged and not self.lost_doubts else "untested"
 
@@ -184,5 +187,5 @@ class Standing:
             )
         yield from self.failed_tests
         yield from self.lost_doubts
-        for item in (*self.open_items("oda"), *ledger.open_items("c")):
+        for item in (*self.open_items(*DOUBTS), *ledger.open_items(Kind.CRITERION)):
             yield remarks.open_item(ledger, item)

@@ -8,6 +8,7 @@ from typing import TypeVar
 from ultimatethinking.analysis.entries import entry, mark
 from ultimatethinking.graph.load import loads
 from ultimatethinking.ledger.goals import describe_goal
+from ultimatethinking.ledger.kinds import CHALLENGES, Kind
 from ultimatethinking.ledger.model import Item, Json, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.prose.text import shorten
@@ -19,7 +20,8 @@ DEFAULT_BYTES = 4000
 _MUCH_LOAD = 3  # active thoughts resting on one, for it to be a highlight without a category
 _MOST_ENTRIES = 10
 _MOST_TAGS = 5
-_URGENCY = "odpaq"  # criteria and milestones are shown in the goal
+# Criteria and milestones are missing here because they are shown in the goal.
+_URGENCY = (*CHALLENGES, Kind.PLAN_STEP, Kind.ASSUMPTION, Kind.QUESTION)
 
 
 class _Survey:
@@ -82,7 +84,7 @@ def summarize(ledger: Ledger, most_highlights: int) -> Json:
     interrupted = ledger.interrupted_chain
     left_behind = list(interrupted.thoughts.values()) if interrupted else []
     in_hand = left_behind + ledger.chain_thoughts()
-    items = dict.fromkeys([*ledger.chain_items(_URGENCY), *ledger.items_of(left_behind)])
+    items = dict.fromkeys([*ledger.chain_items(*_URGENCY), *ledger.items_of(left_behind)])
     open_items = sorted(
         (item for item in items if ledger.item_status(item) == "open"),
         key=lambda item: (_URGENCY.index(item.kind), -load.get(item.id, 0)),
@@ -134,7 +136,9 @@ def _goal(ledger: Ledger) -> Json | None:
 def _ruled_out(ledger: Ledger, survey: _Survey) -> list[Node | Item]:
     """Refuted before revised, since a refuted idea is the one not to try again. Newest first."""
     refuted: list[Node | Item] = [*survey.fallen["refuted"]]
-    refuted += [item for item in ledger.items.values() if item.refuted_by and item.kind == "a"]
+    refuted += [
+        item for item in ledger.items.values() if item.refuted_by and item.kind is Kind.ASSUMPTION
+    ]
     refuted.sort(key=lambda subject: -int(subject.refuted_by[0][1:]))
     return [*refuted, *survey.fallen["revised"]]
 

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
 from ultimatethinking.ledger.chain_index import ChainIndex, index_of
-from ultimatethinking.ledger.model import ITEM_KINDS, Chain, Node
+from ultimatethinking.ledger.kinds import ITEM_KINDS, Kind, kind_of
+from ultimatethinking.ledger.model import Chain, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
@@ -9,7 +10,7 @@ from ultimatethinking.prose.text import listed
 
 _CODE = "open-items"
 _LOOK_BACK = 100
-_KINDS = {**ITEM_KINDS, "t": "stale conclusion"}
+_KINDS = {kind: kind.label for kind in ITEM_KINDS} | {Kind.THOUGHT: "stale conclusion"}
 
 _OBJECTED = {"thought": "Use the queue.", "counterArguments": ["Nobody here can operate it"]}
 _END = {"nextThoughtNeeded": False}
@@ -40,7 +41,7 @@ class OpenItems(Check):
         if not left:
             return
         message = (
-            f"The chain ends over {listed([f'{_KINDS[name[0]]} {name}' for name in left])}: "
+            f"The chain ends over {listed([f'{_KINDS[kind_of(name)]} {name}' for name in left])}: "
             "settle each with resolves or a revision, or say in your answer that it is open."
         )
         if not any(
@@ -71,9 +72,9 @@ def _stale_conclusions(index: ChainIndex[Node], last: Node) -> list[str]:
 
 
 def _objections(ledger: Ledger, last: Node) -> Iterator[str]:
-    newest = ledger.counters.get("o", 0)
+    newest = ledger.counters.get(Kind.OBJECTION, 0)
     for number in range(max(0, newest - _LOOK_BACK) + 1, newest + 1):
-        item = ledger.items.get(f"o{number}")
+        item = ledger.items.get(f"{Kind.OBJECTION}{number}")
         if not item or item.chain != last.chain or item.resolved_by or item.refuted_by:
             continue
         if any(held != last.id and ledger.nodes[held].active for held in reversed(item.holders)):

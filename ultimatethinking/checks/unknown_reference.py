@@ -3,6 +3,7 @@ from itertools import islice
 
 from ultimatethinking.ledger.dismissal import dismisses
 from ultimatethinking.ledger.events import LINK_FIELDS
+from ultimatethinking.ledger.kinds import REFUTABLE, Kind, kind_of
 from ultimatethinking.ledger.model import Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
@@ -78,7 +79,9 @@ def _broken_links(ledger: Ledger, node: Node) -> Iterator[Finding]:
             f"Nothing matches {listed(missing)}{window}, so that has no effect: "
             "use an id from a reply, or the number of an earlier thought of this chain."
         )
-    if unrefutable := [target for target in node.refutes if target[0] not in "tado"]:
+    if unrefutable := [
+        target for target in node.refutes if kind_of(target) not in (*REFUTABLE, Kind.OBJECTION)
+    ]:
         yield Finding(
             f"refutes has no effect on {listed(unrefutable)}: it takes thoughts, assumptions, "
             "objections and disconfirming tests, and resolves settles the rest.",

@@ -12,15 +12,16 @@ import orjson
 
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger import drafts
-from ultimatethinking.ledger.model import OPENING_FIELDS, Chain, Json, id_order, same_text_key
+from ultimatethinking.ledger.kinds import Kind, id_order, kind_of
+from ultimatethinking.ledger.model import OPENING_FIELDS, Chain, Json, same_text_key
 from ultimatethinking.ledger.state import Ledger
 
 LINK_FIELDS = ("references", "resolves", "refutes")
 NUMBER_LINKS = {"revisesThought": "revises", "branchFromThought": "branchesFrom"}
 
 
-def next_id(ledger: Ledger, prefix: str, ahead: int = 0) -> str:
-    return f"{prefix}{ledger.counters.get(prefix, 0) + 1 + ahead}"
+def next_id(ledger: Ledger, kind: Kind, ahead: int = 0) -> str:
+    return f"{kind}{ledger.counters.get(kind, 0) + 1 + ahead}"
 
 
 def digest(fields: Json) -> str:
@@ -51,7 +52,7 @@ def thought_event(ledger: Ledger, draft: drafts.NewThought) -> Json:
     chain, branch = chain_for(ledger, fields), fields.get("branchId")
     event: Json = {
         "type": "thought",
-        "id": next_id(ledger, "t"),
+        "id": next_id(ledger, Kind.THOUGHT),
         "chain": chain.id if chain else ledger.counters.get("chain", 0) + 1,
         "digest": digest(fields),
         "fields": fields,
@@ -65,9 +66,9 @@ def thought_event(ledger: Ledger, draft: drafts.NewThought) -> Json:
         if name in fields and (target := ledger.resolve_in(chain, branch, str(fields[name]))):
             event[link] = target
     known = chain.items_by_text if chain else {}
-    for name, prefix in OPENING_FIELDS.items():
+    for name, kind in OPENING_FIELDS.items():
         if name in fields:
-            event.setdefault("items", []).extend(_items(ledger, prefix, fields[name], known))
+            event.setdefault("items", []).extend(_items(ledger, kind, fields[name], known))
     if branch is not None and draft.lists_branch:
         event["branch"] = branch
     return event
@@ -84,7 +85,7 @@ def record_event(ledger: Ledger, draft: drafts.Record, tool: str) -> Json:
         fields["data"] = dict(draft.data)
     return {
         "type": "record",
-        "id": next_id(ledger, "r"),
+        "id": next_id(ledger, Kind.RECORD),
         "chain": ledger.chain.id if ledger.chain else 0,
         "fields": fields,
         "references": sorted(references, key=id_order),
@@ -95,12 +96,15 @@ def objections_event(ledger: Ledger, draft: drafts.NewObjections) -> Json:
     target = ledger.thoughts.get(draft.target)
     if not target:
         raise Refusal(f"target must be a thought to take objections, and {draft.target} is not.")
-    items = _items(ledger, "o", draft.texts, ledger.chains[target.chain].items_by_text)
+    items = _items(ledger, Kind.OBJECTION, draft.texts, ledger.chains[target.chain].items_by_text)
     return {"type": "objections", "target": target.id, "items": items}
 
 
 def plan_event(ledger: Ledger, draft: drafts.NewPlan) -> Json:
-    return {"type": "plan", "items": _items(ledger, "p", draft.titles, _known(ledger, ledger.plan))}
+    return {
+        "type": "plan",
+        "items": _items(ledger, Kind.PLAN_STEP, draft.titles, _known(ledger, ledger.plan)),
+    }
 
 
 def goal_event(ledger: Ledger, draft: drafts.NewGoal) -> Json:
@@ -110,11 +114,11 @@ def goal_event(ledger: Ledger, draft: drafts.NewGoal) -> Json:
         event["description"] = draft.description
     if draft.criteria is not None:
         known = _known(ledger, goal.criteria if goal else [])
-        event["criteria"] = _items(ledger, "c", draft.criteria, known)
+        event["criteria"] = _items(ledger, Kind.CRITERION, draft.criteria, known)
     if draft.milestones is not None:
         known = _known(ledger, goal.milestones if goal else [])
         due = dict(draft.milestones)
-        milestones = _items(ledger, "m", due, known)
+        milestones = _items(ledger, Kind.MILESTONE, due, known)
         event["milestones"] = [item | {"dueAt": due[item["text"]]} for item in milestones]
     return event
 
@@ -135,12 +139,12 @@ def _premise(ledger: Ledger, field: str, name: str) -> str:
     return found
 
 
-def _known(ledger: Ledger, ids: list[str]) -> dict[tuple[str, str], str]:
-    return {(i[0], same_text_key(ledger.items[i].text)): i for i in ids}
+def _known(ledger: Ledger, ids: list[str]) -> dict[tuple[Kind, str], str]:
+    return {(kind_of(i), same_text_key(ledger.items[i].text)): i for i in ids}
 
 
 def _items(
-    ledger: Ledger, prefix: str, texts: Iterable[str], known: dict[tuple[str, str], str]
+    ledger: Ledger, kind: Kind, texts: Iterable[str], known: dict[tuple[Kind, str], str]
 ) -> list[Json]:
     """One item for each distinct text: the known one, or one with the next free id."""
     items: dict[str, Json] = {}
@@ -148,7 +152,7 @@ def _items(
     for text in texts:
         key = same_text_key(text)
         if key not in items:
-            item_id = known.get((prefix, key))
-            items[key] = {"id": item_id or next_id(ledger, prefix, opened), "text": text}
+            item_id = known.get((kind, key))
+            items[key] = {"id": item_id or next_id(ledger, kind, opened), "text": text}
             opened += item_id is None
     return list(items.values())

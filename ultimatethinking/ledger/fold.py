@@ -6,7 +6,8 @@ from ultimatethinking.ledger import status, window
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.goals import goal_items
-from ultimatethinking.ledger.model import Goal, Item, Json, LoggedFinding, Node, id_order
+from ultimatethinking.ledger.kinds import Kind, id_order, kind_of, number_of
+from ultimatethinking.ledger.model import Goal, Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 
 
@@ -131,7 +132,7 @@ def _new_node(ledger: Ledger, event: Json, effects: Effects) -> Node:
     _count(ledger, event["id"])
     node = Node(
         id=event["id"],
-        order=ledger.counters.get("t", 0) + ledger.counters.get("r", 0),
+        order=ledger.counters.get(Kind.THOUGHT, 0) + ledger.counters.get(Kind.RECORD, 0),
         chain=event["chain"],
         created_at=event["at"],
         fields=event["fields"],
@@ -179,7 +180,7 @@ def _reach_milestones(ledger: Ledger) -> None:
 
 
 def _count(ledger: Ledger, entry_id: str) -> None:
-    ledger.counters[entry_id[0]] = int(entry_id[1:])
+    ledger.counters[kind_of(entry_id).value] = number_of(entry_id)
 
 
 _HANDLERS: dict[str, Callable[[Ledger, Json, Effects], None]] = {

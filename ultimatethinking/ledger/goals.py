@@ -1,5 +1,6 @@
 """A goal's progress, and the form in which replies and exports show it."""
 
+from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Item, Json
 from ultimatethinking.ledger.state import Ledger
 
@@ -25,7 +26,9 @@ def progress(ledger: Ledger) -> int | None:
 
 def unbacked_criteria(ledger: Ledger) -> list[Item]:
     """Criteria ticked by hand that no thought resolves."""
-    return [i for i in goal_items(ledger) if i.kind == "c" and i.ticked and not i.resolved_by]
+    return [
+        i for i in goal_items(ledger) if i.kind is Kind.CRITERION and i.ticked and not i.resolved_by
+    ]
 
 
 def basis_of(item: Item) -> str:
@@ -45,7 +48,7 @@ def describe_goal(ledger: Ledger) -> Json | None:
         "completed": percent == 100,
     }
     for item in goal_items(ledger):
-        if item.kind == "c":
+        if item.kind is Kind.CRITERION:
             criterion = {"id": item.id, "text": item.text, "completed": item.completed}
             described.setdefault("criteria", []).append(criterion)
         else:

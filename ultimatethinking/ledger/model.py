@@ -4,25 +4,18 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from ultimatethinking.ledger.kinds import Kind, kind_of
+
 Json = dict[str, Any]
 Status = Literal["active", "revised", "refuted", "stale"]
 ItemStatus = Literal["open", "resolved", "refuted", "moot"]
 
-ITEM_KINDS = {
-    "a": "assumption",
-    "o": "objection",
-    "d": "disconfirming test",
-    "q": "question",
-    "c": "criterion",
-    "m": "milestone",
-    "p": "plan step",
-}
-# The fields of a thought that open items, and the prefix of the ids that they get.
+# The fields of a thought that open items, and the kind of those items.
 OPENING_FIELDS = {
-    "assumptions": "a",
-    "counterArguments": "o",
-    "disconfirmingEvidence": "d",
-    "openQuestions": "q",
+    "assumptions": Kind.ASSUMPTION,
+    "counterArguments": Kind.OBJECTION,
+    "disconfirmingEvidence": Kind.DISCONFIRMING_TEST,
+    "openQuestions": Kind.QUESTION,
 }
 # The fields that hold the caller's own words, as a text or a list of texts.
 PROSE_FIELDS = (
@@ -52,11 +45,6 @@ Category = Literal[
 AS_SENT = "asSent"
 INJECTION_CODE = "prompt-injection"
 STALE_PREMISE_CODE = "stale-premise"
-
-
-def id_order(entry_id: str) -> tuple[int, int]:
-    """Sort key: thoughts first, then the other kinds, each by number."""
-    return "traodqcmpf".index(entry_id[0]), int(entry_id[1:])
 
 
 @dataclass(slots=True, eq=False)
@@ -130,7 +118,7 @@ class Node:
 
     @property
     def is_thought(self) -> bool:
-        return self.id[0] == "t"
+        return kind_of(self.id) is Kind.THOUGHT
 
     @property
     def text(self) -> str:
@@ -190,7 +178,7 @@ def prose_of(fields: Json) -> list[str]:
 
 @dataclass(slots=True, eq=False)
 class Item:
-    """Something that is open until a thought settles it. See ITEM_KINDS."""
+    """Something that is open until a thought settles it."""
 
     id: str
     text: str
@@ -203,8 +191,8 @@ class Item:
     reached: bool = False  # so that a milestone unticked by hand stays so
 
     @property
-    def kind(self) -> str:
-        return self.id[0]
+    def kind(self) -> Kind:
+        return kind_of(self.id)
 
     @property
     def completed(self) -> bool:
@@ -218,7 +206,7 @@ class Chain:
     id: int
     thoughts: dict[str, Node] = field(default_factory=dict)
     by_number: dict[int, list[Node]] = field(default_factory=dict)
-    items_by_text: dict[tuple[str, str], str] = field(default_factory=dict)
+    items_by_text: dict[tuple[Kind, str], str] = field(default_factory=dict)
     # Indexes that checks keep, by code. Never stored: each is rebuilt from `thoughts` on demand.
     derived: dict[str, Any] = field(default_factory=dict)
 

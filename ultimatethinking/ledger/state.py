@@ -7,6 +7,15 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from ultimatethinking.ledger.kinds import (
+    CHALLENGES,
+    DOUBTS,
+    ITEM_KINDS,
+    RAISED_ITEMS,
+    Kind,
+    id_order,
+    kind_of,
+)
 from ultimatethinking.ledger.model import (
     STALE_PREMISE_CODE,
     Chain,
@@ -16,7 +25,6 @@ from ultimatethinking.ledger.model import (
     Json,
     LoggedFinding,
     Node,
-    id_order,
 )
 
 DEFAULT_ESTIMATE = 10
@@ -124,25 +132,29 @@ class Ledger:
             return "open"
         return "moot"
 
-    def chain_items(self, kinds: str = "aodqcmp") -> list[Item]:
-        """The items, with a prefix in `kinds`, of the goal, the plan and the present chain.
+    def chain_items(self, *kinds: Kind) -> list[Item]:
+        """The items of the goal, the plan and the present chain: of these kinds, or of all.
 
         That includes those of other chains' thoughts that the present one rests on.
         """
+        kinds = kinds or ITEM_KINDS
         ids = {*self.plan, *(self.chain.items_by_text.values() if self.chain else ())}
         if self.goal:
             ids.update(self.goal.criteria, self.goal.milestones)
-        if len(self.chains) > 1 and not set(kinds).isdisjoint("aodq"):
+        if len(self.chains) > 1 and not set(kinds).isdisjoint(RAISED_ITEMS):
             grounds = self.walk_support(*(node for node in self.chain_thoughts() if node.active))
             ids.update(item.id for item in self.items_of(grounds))
-        return [self.items[i] for i in sorted((i for i in ids if i[0] in kinds), key=id_order)]
+        return [
+            self.items[i] for i in sorted((i for i in ids if kind_of(i) in kinds), key=id_order)
+        ]
 
-    def open_items(self, kinds: str = "aodqcmp") -> list[Item]:
-        return [item for item in self.chain_items(kinds) if self.item_status(item) == "open"]
+    def open_items(self, *kinds: Kind) -> list[Item]:
+        return [item for item in self.chain_items(*kinds) if self.item_status(item) == "open"]
 
-    def items_of(self, nodes: Iterable[Node], kinds: str = "aodq") -> list[Item]:
-        """The items that these nodes hold or depend on."""
-        ids = {i for node in nodes for i in (*node.items, *node.depends_on) if i[0] in kinds}
+    def items_of(self, nodes: Iterable[Node], *kinds: Kind) -> list[Item]:
+        """The items that these nodes hold or depend on: of these kinds, or of all."""
+        kinds = kinds or RAISED_ITEMS
+        ids = {i for node in nodes for i in (*node.items, *node.depends_on) if kind_of(i) in kinds}
         return [self.items[i] for i in sorted(ids, key=id_order) if i in self.items]
 
     def open_findings(self, nodes: Iterable[Node]) -> list[LoggedFinding]:
@@ -192,7 +204,10 @@ class Ledger:
         yield from (test for test in self.tests.get(node.id, {}).values() if test.active)
         yield from self.nodes_of(node.resolved_by + node.restored_by)
         for item_id in (*node.items, *node.depends_on):
-            if item_id[0] in "ad" and item_id in self.items:
+            if (
+                kind_of(item_id) in (Kind.ASSUMPTION, Kind.DISCONFIRMING_TEST)
+                and item_id in self.items
+            ):
                 yield from self.nodes_of(self.items[item_id].resolved_by)
 
     def has_evidence(self, node: Node) -> bool:
@@ -200,13 +215,13 @@ class Ledger:
 
     def is_challenged(self, node: Node) -> bool:
         """Whether it holds an objection or a disconfirming test, open or settled."""
-        return "challenge" in node.inherited or any(i[0] in "od" for i in node.items)
+        return "challenge" in node.inherited or any(kind_of(i) in CHALLENGES for i in node.items)
 
     def is_in_doubt(self, node: Node) -> bool:
         """Whether it has an open error, assumption, objection or disconfirming test."""
         if "doubt" in node.inherited or (node.findings and self.open_errors([node])):
             return True
-        held = (self.items[i] for i in node.items if i[0] in "aod")
+        held = (self.items[i] for i in node.items if kind_of(i) in DOUBTS)
         return any(self.item_status(item) == "open" for item in held)
 
     def evidence_in_support(self, node: Node) -> bool:

@@ -7,17 +7,19 @@ from collections.abc import Iterable
 
 from ultimatethinking.ledger import window
 from ultimatethinking.ledger.effects import Effects
-from ultimatethinking.ledger.model import Item, LoggedFinding, Node, id_order
+from ultimatethinking.ledger.kinds import REFUTABLE, Kind, id_order, kind_of
+from ultimatethinking.ledger.model import Item, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
-
-REFUTABLE = "tad"  # id prefixes; on an objection, `refutes` acts as `resolves`
 
 
 def settle(ledger: Ledger, node: Node, effects: Effects) -> None:
     """Work out what a node that has just entered the window depends on, and apply its links."""
     revised = _revision_targets(ledger, node)
     refuted = _refutation_targets(ledger, node)
-    resolved = {*node.resolves, *(i for i in node.refutes if i[0] == "o")} - refuted
+    resolved = {
+        *node.resolves,
+        *(i for i in node.refutes if kind_of(i) is Kind.OBJECTION),
+    } - refuted
     restored = {n.id for n in ledger.nodes_of(resolved) if _can_restore(n)} - revised
     window.set_dependencies(ledger, node, _premises(ledger, node, revised | refuted | restored))
     node.stale_from = _root_cause(ledger, node)
@@ -39,8 +41,8 @@ def _revision_targets(ledger: Ledger, node: Node) -> set[str]:
 
 
 def _refutation_targets(ledger: Ledger, node: Node) -> set[str]:
-    targets = {target for target in node.refutes if target[0] in REFUTABLE}
-    for test in [target for target in targets if target[0] == "d"]:
+    targets = {target for target in node.refutes if kind_of(target) in REFUTABLE}
+    for test in [target for target in targets if kind_of(target) is Kind.DISCONFIRMING_TEST]:
         targets.update(holder for holder in ledger.items[test].holders if holder != node.id)
     return targets
 
@@ -50,8 +52,8 @@ def _can_restore(node: Node) -> bool:
 
 
 def _premises(ledger: Ledger, node: Node, excluded: set[str]) -> list[str]:
-    premises = {item for item in node.items if item[0] == "a"}
-    premises.update(item for item in node.references if item[0] == "a")
+    premises = {item for item in node.items if kind_of(item) is Kind.ASSUMPTION}
+    premises.update(item for item in node.references if kind_of(item) is Kind.ASSUMPTION)
     for referenced in ledger.nodes_of(node.references):
         # A measurement outlives the guess that prompted it.
         if not (node.is_test and referenced.category in ("hypothesis", "question")):

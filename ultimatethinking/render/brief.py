@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from ultimatethinking.ledger.model import ITEM_KINDS, Json
+from ultimatethinking.ledger.kinds import ITEM_KINDS, kind_of
+from ultimatethinking.ledger.model import Json
 from ultimatethinking.prose.text import printable
 
 HEADING = "Unfinished thinking session"
@@ -51,8 +52,8 @@ def _body(summary: Json) -> Iterator[str]:
 
 def _entry(entry: Json) -> str:
     notes = []
-    if kind := ITEM_KINDS.get(entry["id"][0]):
-        notes.append(kind)
+    if (kind := kind_of(entry["id"])) in ITEM_KINDS:
+        notes.append(kind.label)
     if "by" in entry:
         notes.append(f"{entry['status']} by {entry['by']}")
     elif "status" in entry:

@@ -11,6 +11,7 @@ from collections.abc import Container, Iterable
 import graphlay
 
 from ultimatethinking.graph.builder import links_of
+from ultimatethinking.ledger.kinds import Kind, kind_of
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.state import Ledger
 
@@ -102,7 +103,9 @@ def _tree(ledger: Ledger) -> tuple[dict[str, str | None], list[Pair]]:
 
 def _fallen_assumptions(ledger: Ledger, node: Node) -> list[str]:
     """An assumption gets a card only once it has fallen, as the root of what went stale."""
-    return [item for item in node.items if item[0] == "a" and ledger.has_fallen(item)]
+    return [
+        item for item in node.items if kind_of(item) is Kind.ASSUMPTION and ledger.has_fallen(item)
+    ]
 
 
 def _links(ledger: Ledger, cards: Container[str], order: list[Pair]) -> dict[Pair, str]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ultimatethinking.ledger.goals import basis_of, goal_items, progress
-from ultimatethinking.ledger.model import INJECTION_CODE, ITEM_KINDS, Item, Node, id_order
+from ultimatethinking.ledger.kinds import Kind, id_order
+from ultimatethinking.ledger.model import INJECTION_CODE, Item, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.prose.text import printable
 
@@ -79,7 +80,7 @@ def _evidence(ledger: Ledger, support: list[Node]) -> Iterator[str]:
 
 def _ruled_out(ledger: Ledger) -> Iterator[str]:
     subjects: list[Node | Item] = [*ledger.thoughts.values()]
-    subjects += [item for item in _items(ledger) if item.kind == "a"]
+    subjects += [item for item in _items(ledger) if item.kind is Kind.ASSUMPTION]
     for subject in subjects:
         revised_by = subject.revised_by if isinstance(subject, Node) else None
         if revised_by or subject.refuted_by:
@@ -96,8 +97,8 @@ def _open(ledger: Ledger) -> Iterator[str]:
         if node.status == "stale":
             yield _line(ledger, node, f"stale since {node.stale_from} fell")
     for item in _items(ledger):
-        if item.kind not in "cm" and ledger.item_status(item) == "open":
-            yield _line(ledger, item, ITEM_KINDS[item.kind])
+        if item.kind not in (Kind.CRITERION, Kind.MILESTONE) and ledger.item_status(item) == "open":
+            yield _line(ledger, item, item.kind.label)
 
 
 def _items(ledger: Ledger) -> list[Item]:

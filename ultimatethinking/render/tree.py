@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from ultimatethinking.ledger.goals import basis_of, goal_items, progress
 from ultimatethinking.ledger.model import (
     INJECTION_CODE,
-    ITEM_KINDS,
     OPENING_FIELDS,
     PROSE_FIELDS,
     STALE_PREMISE_CODE,
@@ -107,7 +106,7 @@ class Tree:
             yield Line([("tags: ", "dim"), (", ".join(tags), "")], margin)
         for item in (self._ledger.items[i] for i in node.items if i in self._ledger.items):
             status = self._ledger.item_status(item)
-            lead = [(f"{item.id} {ITEM_KINDS[item.kind]} ", "dim")]
+            lead = [(f"{item.id} {item.kind.label} ", "dim")]
             lead.append(
                 (f"[{_by(status, item.refuted_by or item.resolved_by)}] ", _ITEM_STYLES[status])
             )

@@ -8,6 +8,7 @@ from typing import TypeVar
 from ultimatethinking.checks.base import Redacting, Watching
 from ultimatethinking.errors import where
 from ultimatethinking.ledger.events import next_id
+from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
@@ -87,7 +88,7 @@ def _event(view: View, node: Node, found: list[Json], memos: Json, most: int) ->
     distinct = {(finding["code"], finding["message"]): finding for finding in found}
     fresh = [finding for key, finding in distinct.items() if key not in reported]
     for position, finding in enumerate(_most_important(fresh, most)):
-        finding_id = next_id(ledger_of(view), "f", position)
+        finding_id = next_id(ledger_of(view), Kind.FINDING, position)
         about = finding["about"] or [node.id]
         event.setdefault("findings", []).append({"id": finding_id, **finding, "about": about})
     if memos:

@@ -3,6 +3,7 @@
 from ultimatethinking.analysis.guidance import next_move
 from ultimatethinking.analysis.remarks import capped
 from ultimatethinking.analysis.scores import Scores
+from ultimatethinking.ledger.kinds import CHALLENGES, Kind
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, View
 from ultimatethinking.tools.arguments.types import Arguments
@@ -27,9 +28,9 @@ class AnalyzeSession(BuiltinTool[AnalyzeInput]):
         reply = {
             "coverage": scores.coverage(),
             "evidence": scores.evidence(),
-            "assumptions": scores.settlement("a"),
-            "counterArguments": scores.settlement("od"),
-            "openQuestions": scores.settlement("q"),
+            "assumptions": scores.settlement(Kind.ASSUMPTION),
+            "counterArguments": scores.settlement(*CHALLENGES),
+            "openQuestions": scores.settlement(Kind.QUESTION),
             "calibration": scores.calibration(),
         }
         insights = capped(insights=scores.insights()) if args.include_insights else {}

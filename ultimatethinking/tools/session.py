@@ -9,6 +9,7 @@ from ultimatethinking.analysis.summary import DEFAULT_HIGHLIGHTS
 from ultimatethinking.context import context_of
 from ultimatethinking.ledger.drafts import Clear, Draft, Estimate
 from ultimatethinking.ledger.goals import describe_goal
+from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.state import DEFAULT_ESTIMATE
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, View
@@ -72,7 +73,7 @@ class GetSessionInfo(BuiltinTool[Arguments]):
         return Outcome(
             {
                 "totalThoughts": len(ledger.thoughts),
-                "recordedThoughts": ledger.counters.get("t", 0),
+                "recordedThoughts": ledger.counters.get(Kind.THOUGHT, 0),
                 "branches": list(ledger.branches),
                 "goal": describe_goal(ledger),
                 "createdAt": ledger.created_at,

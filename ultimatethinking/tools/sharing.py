@@ -8,6 +8,7 @@ from ultimatethinking.analysis.entries import mark
 from ultimatethinking.context import context_of
 from ultimatethinking.graph.builder import links_of, thought_graph
 from ultimatethinking.ledger.export.document import whole_ledger
+from ultimatethinking.ledger.kinds import PREMISES, kind_of
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Refusal, View
 from ultimatethinking.prose.text import shorten
@@ -65,7 +66,7 @@ class GetThoughtGraph(BuiltinTool[GraphInput]):
     def run(self, view: View, args: GraphInput) -> Outcome:
         ledger, budget = ledger_of(view), context_of(view).reply_budget
         focus = ledger.resolve(args.focus) if args.focus else None
-        if args.focus and (not focus or focus[0] not in "tra"):
+        if args.focus and (not focus or kind_of(focus) not in PREMISES):
             raise Refusal(
                 f"focus {shorten(args.focus, 30)!r} is not a thought, record or assumption of "
                 "this session: pass an id such as t2, or leave it out."

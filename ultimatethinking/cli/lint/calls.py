@@ -12,6 +12,7 @@ from ultimatethinking.config import MAX_NESTING, Settings
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.export.document import to_document
+from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
@@ -118,7 +119,11 @@ class Replay:
             if session_id := _session_of(call):
                 for kind, number in _ids_given(call.reply):
                     counters.setdefault(session_id, {}).setdefault(kind, number - 1)
-        older = {name: used for name, used in counters.items() if used.get("t") or used.get("r")}
+        older = {
+            name: used
+            for name, used in counters.items()
+            if used.get(Kind.THOUGHT) or used.get(Kind.RECORD)
+        }
         for session_id, used in older.items():
             ledger, key = Ledger(), SessionKey(self._workspace, session_id)
             ledger.created_at = ledger.updated_at = _LONG_AGO

@@ -10,9 +10,9 @@ from ultimatethinking.ledger import fold, window
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export.document import whole_ledger
 from ultimatethinking.ledger.goals import goal_items
+from ultimatethinking.ledger.kinds import REFUTABLE, Kind, kind_of
 from ultimatethinking.ledger.model import OPENING_FIELDS, Goal, Item, Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
-from ultimatethinking.ledger.status import REFUTABLE
 from ultimatethinking.sessions.check_runner import CheckRunner
 from ultimatethinking.store.memory import MemoryStore
 
@@ -22,7 +22,7 @@ class ExportReplay:
         self.final = whole_ledger(document)
         self._checks, self._ledger = checks, Ledger()
         self._ledger.evicted_count = self.final.evicted_count
-        self._unused_numbers = count(self.final.counters.get("f", 0) + 1)
+        self._unused_numbers = count(self.final.counters.get(Kind.FINDING, 0) + 1)
         self._context = Context(
             settings, MemoryStore(), None, local=True, reply_budget=0, export=lambda: document
         )
@@ -62,9 +62,9 @@ class ExportReplay:
     def _links(self, node: Node, fields: Json) -> Json:
         """A link that held at the time is no fault, even if the replay lacks its target."""
         links: Json = {"references": node.references}
-        for name, kinds in (("refutes", REFUTABLE), ("resolves", "f")):
+        for name, kinds in (("refutes", REFUTABLE), ("resolves", (Kind.FINDING,))):
             held = getattr(node, name)
-            lost = {i for i in held if i[0] in kinds and not self._ledger.resolve(i)}
+            lost = {i for i in held if kind_of(i) in kinds and not self._ledger.resolve(i)}
             links[name] = [target for target in held if target not in lost]
             if name in fields:
                 fields[name] = [target for target in fields[name] if target not in lost]
@@ -94,7 +94,9 @@ class ExportReplay:
             if not self._ledger.plan:
                 self._ledger.plan = self._add_unmet([self.final.items[i] for i in self.final.plan])
         elif record.fields["tool"] == "adversarial_review" and target:
-            objections = [self._logged(item) for item in self.final.items_of([target], "o")]
+            objections = [
+                self._logged(item) for item in self.final.items_of([target], Kind.OBJECTION)
+            ]
             if target.id in self._ledger.nodes:
                 self._apply(type="objections", target=target.id, items=objections)
 
@@ -103,7 +105,10 @@ class ExportReplay:
         goal, last = self.final.goal, self.final.last_thought
         if goal and last and node.chain == last.chain and not self._ledger.goal:
             unmet = self._add_unmet(goal_items(self.final))
-            criteria, milestones = ([i for i in unmet if i[0] == kind] for kind in "cm")
+            criteria, milestones = (
+                [i for i in unmet if kind_of(i) is kind]
+                for kind in (Kind.CRITERION, Kind.MILESTONE)
+            )
             self._ledger.goal = Goal(goal.title, goal.description, criteria, milestones)
 
     def _add_unmet(self, items: list[Item]) -> list[str]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ultimatethinking.ledger.export.document import restore, whole_ledger
-from ultimatethinking.ledger.model import OPENING_FIELDS, PROSE_FIELDS, Json, Node
+from ultimatethinking.ledger.kinds import RAISED_ITEMS, Kind, kind_of, number_of
+from ultimatethinking.ledger.model import PROSE_FIELDS, Json, Node
 from ultimatethinking.ledger.state import Ledger
 
 # Each is the id of the entry at fault, or "" for the session, and what is wrong.
 Contradictions = Iterator[tuple[str, str]]
 
 _TEXT_LISTS = frozenset(PROSE_FIELDS) - {"thought", "reasoning"}
-_HELD_KINDS = frozenset(OPENING_FIELDS.values())
 
 
 def contradictions(document: Json) -> Contradictions:
@@ -45,14 +45,14 @@ def _bad_ids(document: Json, nodes: list[Json]) -> Contradictions:
     counters = document["ledger"].get("counters", {})
     seen = set()
     for entry_id in (entry["id"] for entry in (*nodes, *findings, *document.get("items", []))):
-        if entry_id in seen or int(entry_id[1:]) > counters.get(entry_id[0], 0):
+        if entry_id in seen or number_of(entry_id) > counters.get(kind_of(entry_id), 0):
             yield entry_id, f"the id {entry_id} is used twice or is past its counter"
         seen.add(entry_id)
 
 
 def _bad_order(document: Json, nodes: list[Json]) -> Contradictions:
     counters = document["ledger"].get("counters", {})
-    last_place = counters.get("t", 0) + counters.get("r", 0)
+    last_place = counters.get(Kind.THOUGHT, 0) + counters.get(Kind.RECORD, 0)
     for node in nodes:
         state = node["ledger"]
         if state["order"] > last_place or state["chain"] > counters.get("chain", 0):
@@ -63,7 +63,9 @@ def _bad_order(document: Json, nodes: list[Json]) -> Contradictions:
             yield later["id"], f"{earlier['id']} and {later['id']} have the same order"
         if "evicted" in later["ledger"] and "evicted" not in earlier["ledger"]:
             yield later["id"], f"{later['id']} left the window before {earlier['id']}"
-    for earlier, later in pairwise(node["id"] for node in ordered if node["id"][0] == "t"):
+    for earlier, later in pairwise(
+        node["id"] for node in ordered if kind_of(node["id"]) is Kind.THOUGHT
+    ):
         if int(earlier[1:]) > int(later[1:]):
             yield later, f"{later} is ordered after {earlier}"
     evicted = sum("evicted" in thought["ledger"] for thought in document["thoughts"])
@@ -88,18 +90,18 @@ def _bad_links(ledger: Ledger, node: Node) -> Contradictions:
 
 def _was_given(ledger: Ledger, entry_id: str) -> bool:
     """An id that is yet to be given would come to mean some later entry."""
-    return int(entry_id[1:]) <= ledger.counters.get(entry_id[0], 0)
+    return number_of(entry_id) <= ledger.counters.get(kind_of(entry_id), 0)
 
 
 def _bad_goal(ledger: Ledger, whole: Ledger) -> Contradictions:
     goal = ledger.goal
     listed = {
-        "p": ledger.plan,
-        "c": goal.criteria if goal else [],
-        "m": goal.milestones if goal else [],
+        Kind.PLAN_STEP: ledger.plan,
+        Kind.CRITERION: goal.criteria if goal else [],
+        Kind.MILESTONE: goal.milestones if goal else [],
     }
     for kind, ids in listed.items():
-        if sorted(ids) != sorted(i for i in whole.items if i[0] == kind):
+        if sorted(ids) != sorted(i for i in whole.items if kind_of(i) is kind):
             yield "", "the goal or the plan does not list the items that belong to it"
         for item_id in ids:
             item = ledger.items.get(item_id)
@@ -110,7 +112,7 @@ def _bad_goal(ledger: Ledger, whole: Ledger) -> Contradictions:
 def _bad_window(ledger: Ledger) -> Contradictions:
     for item in ledger.items.values():
         holders = [ledger.nodes.get(holder) for holder in item.holders]
-        if bool(holders) != (item.kind in _HELD_KINDS) or not all(
+        if bool(holders) != (item.kind in RAISED_ITEMS) or not all(
             holder and item.id in holder.items and holder.chain == item.chain for holder in holders
         ):
             yield item.id, f"{item.id} does not match the thoughts that hold it"

@@ -9,16 +9,8 @@ from copy import deepcopy
 from ultimatethinking.config import FORMAT_VERSION
 from ultimatethinking.ledger import window
 from ultimatethinking.ledger.goals import describe_goal, goal_items
-from ultimatethinking.ledger.model import (
-    INJECTION_CODE,
-    ITEM_KINDS,
-    Goal,
-    Item,
-    Json,
-    LoggedFinding,
-    Node,
-    id_order,
-)
+from ultimatethinking.ledger.kinds import ITEM_KINDS, Kind, id_order, kind_of
+from ultimatethinking.ledger.model import INJECTION_CODE, Goal, Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 
 # Keys under `ledger`, and the attributes that they hold.
@@ -54,8 +46,8 @@ _NOT_FIELDS = frozenset(("id", "status", "createdAt", "flagged", "findings", "le
 def to_document(ledger: Ledger, session_id: str | None) -> Json:
     entries = [*ledger.evicted, *map(node_entry, ledger.nodes.values())]
     entries += [item_entry(ledger, item) for item in ledger.items.values()]
-    thoughts = [entry for entry in entries if entry["id"][0] == "t"]
-    items = [entry for entry in entries if entry["id"][0] in ITEM_KINDS]
+    thoughts = [entry for entry in entries if kind_of(entry["id"]) is Kind.THOUGHT]
+    items = [entry for entry in entries if kind_of(entry["id"]) in ITEM_KINDS]
     state = {
         "counters": dict(sorted(ledger.counters.items())),
         "origin": ledger.origin,
@@ -74,7 +66,7 @@ def to_document(ledger: Ledger, session_id: str | None) -> Json:
         "goal": describe_goal(ledger),
         "branches": list(ledger.branches),
         "thoughts": thoughts,
-        "records": [entry for entry in entries if entry["id"][0] == "r"],
+        "records": [entry for entry in entries if kind_of(entry["id"]) is Kind.RECORD],
         "items": sorted(items, key=lambda entry: id_order(entry["id"])),
         "ledger": {key: value for key, value in state.items() if value},
     }
@@ -99,7 +91,7 @@ def node_entry(node: Node) -> Json:
 
 
 def item_entry(ledger: Ledger, item: Item) -> Json:
-    entry: Json = {"id": item.id, "kind": ITEM_KINDS[item.kind], "text": item.text}
+    entry: Json = {"id": item.id, "kind": item.kind.label, "text": item.text}
     entry["status"] = ledger.item_status(item)
     if item.holders:
         entry["thoughts"] = list(item.holders)
@@ -155,7 +147,7 @@ def restore(ledger: Ledger, document: Json, *, revive: bool = False) -> None:
         if entry["ledger"].get("evicted") and not revive:
             if ledger.keep_evicted:
                 ledger.evicted.append(entry)
-        elif entry["id"][0] in ITEM_KINDS:
+        elif kind_of(entry["id"]) in ITEM_KINDS:
             window.insert_item(ledger, _item_from(entry))
         else:
             window.insert_node(ledger, node_from(entry))

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from ultimatethinking.ledger.export.document import node_from, restore, to_document
+from ultimatethinking.ledger.kinds import kind_of, number_of
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.state import Ledger
 
@@ -33,7 +34,7 @@ def kinship(document: Json, other: Json) -> Kinship:
     counters = other["ledger"].get("counters", {})
     # An id that the other has counted and no longer holds was cleared, unless it is truncated.
     lacking = any(
-        other.get("truncated") or int(node_id[1:]) > counters.get(node_id[0], 0)
+        other.get("truncated") or number_of(node_id) > counters.get(kind_of(node_id), 0)
         for node_id in ours.keys() - theirs.keys()
     )
     is_later = document["updatedAt"] > other["updatedAt"]

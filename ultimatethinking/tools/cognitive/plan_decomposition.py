@@ -10,6 +10,7 @@ from ultimatethinking.analysis.schedule import Cycle, Schedule, schedule
 from ultimatethinking.analysis.strategies import recommend, templates
 from ultimatethinking.config import MAX_LIST_LENGTH
 from ultimatethinking.ledger.drafts import NewPlan
+from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Record, Refusal, View
@@ -51,7 +52,7 @@ class PlanDecomposition(CognitiveTool[PlanInput]):
             return _offer_template(args.problem)
         plan = _schedule(steps)
         titles = distinct_titles([step.title for step in steps])
-        was_open = [item.id for item in ledger.open_items("p")]
+        was_open = [item.id for item in ledger.open_items(Kind.PLAN_STEP)]
 
         def answer(_: object) -> Outcome:
             ids = [step_id for _, step_id in sorted(zip(plan.order, ledger.plan, strict=True))]
@@ -86,7 +87,9 @@ def _steps(ledger: Ledger, args: PlanInput) -> tuple[str, list[Step]]:
             f"problem lists {len(titles):,} steps, and the limit is {MAX_LIST_LENGTH}: send fewer."
         )
     if not titles:
-        return "goal", [Step.model_construct(title=item.text) for item in ledger.open_items("c")]
+        return "goal", [
+            Step.model_construct(title=item.text) for item in ledger.open_items(Kind.CRITERION)
+        ]
     return "problem", [
         Step.model_construct(title=title, depends_on=[before] if numbered and before else [])
         for before, title in enumerate(titles)
