@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ultimatethinking import Check, SessionManager
-from ultimatethinking.checks.base import Watching
 from ultimatethinking.checks.catalog import CHECKS
 from ultimatethinking.plugin import Example
+from ultimatethinking.plugin.builtin import Watching
 from ultimatethinking.project.examples import FILES, FILES_LATER
 from ultimatethinking.prose.credentials import redact
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness import codes
-from ultimatethinking.project import workspace as disk
+from ultimatethinking.project import files as disk
 
 POOL = (
     "import queue\n\nmax_size = 20\nname = 'pool'\n# Connections are kept\n# until idle.\n"

@@ -4,15 +4,16 @@ from pathlib import PurePosixPath
 
 from ultimatethinking.ledger.view import node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.plugin.builtin import call_of
 from ultimatethinking.project.examples import citing
-from ultimatethinking.project.source import NEAR, Source
-from ultimatethinking.project.workspace import (
+from ultimatethinking.project.files import (
     LARGEST_FILE,
     MOST_ENTRIES,
     MOST_FILES,
+    ProjectFiles,
     Unread,
-    Workspace,
 )
+from ultimatethinking.project.source import NEAR, Source
 from ultimatethinking.prose.citations import (
     MOST_CITATIONS,
     Citation,
@@ -58,23 +59,23 @@ class BrokenCitation(Check):
 
     def run(self, view: View, thought: Thought) -> Iterator[Finding]:
         citations = [c for c in read_citations(node_of(thought).evidence) if not c.excused]
-        if not citations or not (workspace := Workspace.of(view)):
+        if not citations or not (files := call_of(view).files()):
             return
         for citation in citations:
-            if fault := _fault(workspace, citation, thought.text):
+            if fault := _fault(files, citation, thought.text):
                 yield Finding(f"{citation} {fault}.")
 
 
-def _fault(workspace: Workspace, citation: Citation, text: str) -> str | None:
-    path = workspace.relative(citation.path)
+def _fault(files: ProjectFiles, citation: Citation, text: str) -> str | None:
+    path = files.relative(citation.path)
     # A program called app does not make app:8080 a citation.
     if not path or not ("/" in citation.path or "." in path or path.endswith("file")):
         return None
-    source = workspace.read(path)
+    source = files.read(path)
     if isinstance(source, Source):
         fault = _fault_in(source, citation)
-        return fault if fault and not _fits_a_namesake(workspace, path, citation) else None
-    if source is Unread.MISSING and _should_exist(workspace, path, citation):
+        return fault if fault and not _fits_a_namesake(files, path, citation) else None
+    if source is Unread.MISSING and _should_exist(files, path, citation):
         mentioned = text.find(name := PurePosixPath(path).name)
         said = sentence_before(text, mentioned) + sentence_after(text, mentioned + len(name))
         if mentioned < 0 or not says_absent(said):
@@ -106,21 +107,19 @@ def _is_within(source: Source, citation: Citation) -> bool:
     return bool(found and citation.first <= found[0] <= citation.last)
 
 
-def _fits_a_namesake(workspace: Workspace, path: str, citation: Citation) -> bool:
+def _fits_a_namesake(files: ProjectFiles, path: str, citation: Citation) -> bool:
     """Whether it may mean packages/web/src/app.ts, though src/app.ts exists too."""
-    for other in workspace.ending_in(path) or ():
-        source = workspace.read(other)
+    for other in files.ending_in(path) or ():
+        source = files.read(other)
         if other != path and not (isinstance(source, Source) and _fault_in(source, citation)):
             return True
     return False
 
 
-def _should_exist(workspace: Workspace, path: str, citation: Citation) -> bool:
+def _should_exist(files: ProjectFiles, path: str, citation: Citation) -> bool:
     name = PurePosixPath(path)
     if "/" in path:  # without a suffix it may be an image and its tag
-        is_ours = regex(r"\.[A-Za-z]\w*").fullmatch(name.suffix) and workspace.has_folder(
-            name.parts[0]
-        )
+        is_ours = regex(r"\.[A-Za-z]\w*").fullmatch(name.suffix) and files.has_folder(name.parts[0])
     elif "/" in citation.path:
         is_ours = bool(name.suffix)
     else:
@@ -128,6 +127,6 @@ def _should_exist(workspace: Workspace, path: str, citation: Citation) -> bool:
             citation.leads
             and regex(_SOURCE_SUFFIX).fullmatch(name.suffix)
             and not (name.suffix == ".py" and name.stem in sys.stdlib_module_names)
-            and workspace.has_suffix(name.suffix)
+            and files.has_suffix(name.suffix)
         )
-    return bool(is_ours) and workspace.ending_in(path) == []
+    return bool(is_ours) and files.ending_in(path) == []

@@ -1,12 +1,12 @@
 from collections.abc import Iterable, Iterator
 
-from ultimatethinking.checks.base import Watching
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.view import node_of
 from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.plugin.builtin import Watching, call_of
 from ultimatethinking.project.examples import citing
+from ultimatethinking.project.files import ProjectFiles, Unread
 from ultimatethinking.project.source import NEAR, Source
-from ultimatethinking.project.workspace import Unread, Workspace
 from ultimatethinking.prose.citations import Citation, read_citations
 
 _MOST_LINES = 500  # of one citation
@@ -30,15 +30,15 @@ class ChangedCitation(Watching):
 
     def note(self, view: View, thought: Thought) -> object:
         citations = read_citations(node_of(thought).evidence)
-        if not citations or not (workspace := Workspace.of(view)):
+        if not citations or not (files := call_of(view).files()):
             return None
-        return [mark for citation in citations if (mark := _mark(workspace, citation))] or None
+        return [mark for citation in citations if (mark := _mark(files, citation))] or None
 
     def recheck(self, view: View, thought: Thought, note: object) -> Iterator[Finding]:
-        if not isinstance(note, list) or not (workspace := Workspace.of(view)):
+        if not isinstance(note, list) or not (files := call_of(view).files()):
             return
         for mark in note:
-            source = workspace.read(mark["path"])
+            source = files.read(mark["path"])
             if source is Unread.MISSING:
                 change = "is gone"
             elif isinstance(source, Source) and _has_changed(source, mark):
@@ -52,9 +52,9 @@ class ChangedCitation(Watching):
             )
 
 
-def _mark(workspace: Workspace, citation: Citation) -> Json | None:
-    path = workspace.relative(citation.path)
-    source = workspace.read(path) if path else None
+def _mark(files: ProjectFiles, citation: Citation) -> Json | None:
+    path = files.relative(citation.path)
+    source = files.read(path) if path else None
     if not isinstance(source, Source):
         return None
     first, last = citation.first, min(citation.last, len(source.lines))

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
-from ultimatethinking.checks.base import Redacting
-from ultimatethinking.context import context_of
 from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.plugin.builtin import Redacting, call_of
 from ultimatethinking.prose import credentials
 from ultimatethinking.prose.text import listed
 
@@ -31,7 +30,7 @@ class Secret(Redacting):
         return credentials.redact(text)
 
     def run(self, view: View, thought: Thought) -> Iterator[Finding]:
-        if redacted := context_of(view).redacted:
+        if redacted := call_of(view).redacted:
             places = [f"{field} ({kind})" for field, kind in dict.fromkeys(redacted)]
             yield Finding(
                 f"A credential was replaced before storing, in {listed(places, 3)}: refer to "

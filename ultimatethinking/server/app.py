@@ -26,26 +26,26 @@ INSTRUCTIONS = (
 _COMPLETE = {"resultType": "complete"}
 _UNCACHED = {"ttlMs": 0, "cacheScope": "private"}
 
-Context = ServerRequestContext[Any, Any]
+Incoming = ServerRequestContext[Any, Any]  # what the SDK knows about one request
 # Runs a tool by name and returns its reply as JSON, or raises Refusal.
-Caller = Callable[[Context, str, object], Awaitable[bytes]]
+Caller = Callable[[Incoming, str, object], Awaitable[bytes]]
 
 
 def build_server(registry: Registry, call: Caller) -> Server[Any]:
-    async def list_tools(context: Context, params: types.PaginatedRequestParams) -> Json:
+    async def list_tools(incoming: Incoming, params: types.PaginatedRequestParams) -> Json:
         return {"tools": registry.listing(), **_COMPLETE, **_UNCACHED}
 
-    async def call_tool(context: Context, params: types.CallToolRequestParams) -> Json:
+    async def call_tool(incoming: Incoming, params: types.CallToolRequestParams) -> Json:
         try:
-            reply = await call(context, params.name, params.arguments)
+            reply = await call(incoming, params.name, params.arguments)
         except Refusal as refusal:
             return refusal_result(refusal) | _COMPLETE
         return tool_result(registry, params.name, reply) | _COMPLETE
 
-    async def list_prompts(context: Context, params: types.PaginatedRequestParams) -> Json:
+    async def list_prompts(incoming: Incoming, params: types.PaginatedRequestParams) -> Json:
         return {"prompts": prompt_listing(registry), **_COMPLETE, **_UNCACHED}
 
-    async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> Json:
+    async def get_prompt(incoming: Incoming, params: types.GetPromptRequestParams) -> Json:
         return render_prompt(registry, params) | _COMPLETE
 
     server: Server[Any] = Server(

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from ultimatethinking.checks.base import Redacting, Watching
 from ultimatethinking.errors import where
 from ultimatethinking.ledger.events import next_id
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.plugin.builtin import Redacting, Watching
 from ultimatethinking.prose.text import shorten, well_formed
 
 logger = logging.getLogger(__name__)

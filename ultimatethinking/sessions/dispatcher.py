@@ -9,15 +9,17 @@ import orjson
 
 from ultimatethinking.analysis.entries import MOST_FINDINGS
 from ultimatethinking.config import Settings
-from ultimatethinking.context import Context
 from ultimatethinking.errors import Refusal, where
 from ultimatethinking.ledger.export.document import history_entry
 from ultimatethinking.ledger.model import Json
+from ultimatethinking.plugin.builtin import CallInfo
+from ultimatethinking.project.files import ProjectFiles
 from ultimatethinking.sessions.cache import OpenSession, SessionCache
 from ultimatethinking.sessions.registry import Registry, takes_session_id
 from ultimatethinking.sessions.routing import Choice, Router
 from ultimatethinking.sessions.transaction import Transaction
 from ultimatethinking.store.base import SessionKey, Store
+from ultimatethinking.store.stored_sessions import StoredSessions
 from ultimatethinking.tools.arguments.parse import Parsed, parse
 from ultimatethinking.tools.base import BuiltinTool
 from ultimatethinking.tools.replies.size import fit, size_of, without_empty_lists
@@ -52,6 +54,7 @@ class Dispatcher:
         self._settings, self._store, self._registry = settings, store, registry
         self._local, self._on_thought = local, on_thought
         self._cache = SessionCache(store, settings.workspace, settings.max_sessions)
+        self._stored = StoredSessions(store, settings.workspace)
         self._router = Router(store, settings.workspace, has_current=local)
 
     def call(self, name: str, arguments: object, default_session: str | None = None) -> bytes:
@@ -131,22 +134,29 @@ class Dispatcher:
         return reply
 
     def _read(self, call: _Call, session: OpenSession) -> bytes:
-        return self._answer(call, self._begin(call, session))
+        transaction = self._begin(call, session)
+        reply = self._answer(call, transaction)
+        if names := transaction.to_delete:
+            self._store.delete(*(SessionKey(self._settings.workspace, name) for name in names))
+        return reply
+
+    def _files(self) -> ProjectFiles | None:
+        return ProjectFiles.of(self._settings.workspace) if self._local else None
 
     def _begin(self, call: _Call, session: OpenSession) -> Transaction:
         if call.choice.must_exist and not session.position:
             field = "resume" if call.choice.resumed else "sessionId"
             raise self._router.unknown(session.key.id, field)
-        context = Context(
+        info = CallInfo(
             settings=self._settings,
-            store=self._store,
+            stored=self._stored,
             session_id=call.choice.session_id,
-            local=self._local,
+            files=self._files,
             reply_budget=self._settings.max_reply_bytes - size_of(_envelope(call)),
             export=lambda: session.export(self._store),
             redacted=call.redacted,
         )
-        return Transaction(session, call.tool, self._registry.checks, context)
+        return Transaction(session, call.tool, self._registry.checks, info)
 
     def _answer(self, call: _Call, transaction: Transaction) -> bytes:
         reply = transaction.run(call.parsed.args)

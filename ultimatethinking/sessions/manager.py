@@ -1,7 +1,8 @@
-"""The Python API."""
+"""What every way in runs on: the Python API, both servers and the `call` command."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
@@ -9,8 +10,10 @@ from typing import Any, Self
 import orjson
 
 from ultimatethinking.config import Settings, workspace_name
+from ultimatethinking.ledger.model import Json
 from ultimatethinking.sessions.dispatcher import Dispatcher
 from ultimatethinking.sessions.registry import Registry
+from ultimatethinking.store.base import Store
 from ultimatethinking.store.factory import open_store
 
 
@@ -43,14 +46,11 @@ class SessionManager:
             max_sessions=max_sessions,
             max_reply_bytes=max_reply_bytes,
         )
-        self._store = open_store(settings)
-        self._dispatcher = Dispatcher(settings, self._store, Registry(settings))
-        self._lock = Lock()
+        self._start(settings, open_store(settings), Registry(settings))
 
     def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Run a tool by name and return its reply. Raises Refusal where a client gets an error."""
-        with self._lock:
-            reply: dict[str, Any] = orjson.loads(self._dispatcher.call(tool, arguments))
+        reply: dict[str, Any] = orjson.loads(self._reply(tool, arguments))
         return reply
 
     def close(self) -> None:
@@ -62,3 +62,44 @@ class SessionManager:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _start(
+        self,
+        settings: Settings,
+        store: Store,
+        registry: Registry,
+        *,
+        local: bool = True,
+        on_thought: Callable[[Json], None] | None = None,
+    ) -> None:
+        self._store = store
+        self._dispatcher = Dispatcher(settings, store, registry, local=local, on_thought=on_thought)
+        # Local calls share a current session, so they take turns. Others wait only on a session.
+        self._lock = Lock() if local else nullcontext()
+
+    def _reply(self, tool: str, arguments: object, default_session: str | None = None) -> bytes:
+        with self._lock:
+            return self._dispatcher.call(tool, arguments, default_session)
+
+
+class ServerSessionManager(SessionManager):
+    """A `SessionManager` with what a server needs besides, which is kept out of the public API.
+
+    It is built from full settings, may share its store and registry with the managers of other
+    workspaces, and gives a reply as the bytes to send. `local` is as for `Dispatcher`.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        registry: Registry,
+        *,
+        local: bool = True,
+        on_thought: Callable[[Json], None] | None = None,
+    ) -> None:
+        self._start(settings, store, registry, local=local, on_thought=on_thought)
+
+    def reply(self, tool: str, arguments: object, default_session: str | None = None) -> bytes:
+        """As `call`, in JSON. `default_session` stands for a `sessionId` that was left out."""
+        return self._reply(tool, arguments, default_session)

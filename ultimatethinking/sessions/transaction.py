@@ -6,15 +6,15 @@ from typing import Any
 
 import orjson
 
-from ultimatethinking.context import CallView, Context
 from ultimatethinking.ledger import drafts, events, fold
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.model import Json, LoggedFinding, stored_time
 from ultimatethinking.plugin import Continued, Outcome
+from ultimatethinking.plugin.builtin import CallInfo, CallView
 from ultimatethinking.sessions.check_runner import CheckRunner
 from ultimatethinking.store import log
-from ultimatethinking.store.base import Commit, SessionKey
+from ultimatethinking.store.base import Commit
 from ultimatethinking.store.search import index_row
 from ultimatethinking.tools.base import BuiltinTool
 from ultimatethinking.tools.replies.size import without_empty_lists
@@ -25,15 +25,16 @@ _LEAST_CHECKPOINT_INTERVAL = 1000
 
 class Transaction:
     def __init__(
-        self, session: log.Follower, tool: BuiltinTool[Any], checks: CheckRunner, context: Context
+        self, session: log.Follower, tool: BuiltinTool[Any], checks: CheckRunner, call: CallInfo
     ) -> None:
         self._session, self._ledger = session, session.ledger
-        self._tool, self._checks, self._context = tool, checks, context
-        self._view = CallView(self._ledger, context)
+        self._tool, self._checks, self._call = tool, checks, call
+        self._view = CallView(self._ledger, call)
         self._events: list[bytes] = []
         self._rewrite = False
         self._at = ""
         self.effects = Effects()
+        self.to_delete: list[str] = []  # the ids of other sessions, for the dispatcher to remove
 
     @property
     def changed(self) -> bool:
@@ -61,7 +62,7 @@ class Transaction:
     def commit(self) -> Commit:
         ledger, key, effects = self._ledger, self._session.key, self.effects
         version = self._session.position.version + 1 if self._session.position else 1
-        interval = max(_LEAST_CHECKPOINT_INTERVAL, self._context.settings.max_history_size)
+        interval = max(_LEAST_CHECKPOINT_INTERVAL, self._call.settings.max_history_size)
         return Commit(
             entry=b"[" + b",".join(self._events) + b"]",
             summary=log.session_summary(ledger, key),
@@ -74,9 +75,8 @@ class Transaction:
 
     def _log(self, wanted: Iterable[drafts.Draft]) -> None:
         for draft in wanted:
-            if isinstance(draft, drafts.DeleteSessions) and self._context.session_id is None:
-                workspace = self._session.key.workspace
-                self._context.store.delete(*(SessionKey(workspace, name) for name in draft.ids))
+            if isinstance(draft, drafts.DeleteSessions) and self._tool.destructive:
+                self.to_delete += draft.ids
                 continue
             if not self._session.position and not self._events:
                 self._apply({"type": "session", "origin": self._tool.toolset})
@@ -89,7 +89,7 @@ class Transaction:
                 self._apply(self._event_for(draft))
 
     def _log_thought(self, draft: drafts.NewThought) -> None:
-        ledger, settings = self._ledger, self._context.settings
+        ledger, settings = self._ledger, self._call.settings
         self._apply(events.thought_event(ledger, draft))
         self._apply(self._checks.on_arrival(self._view, self.effects.added[-1]))
         self._apply(events.eviction_event(ledger, settings.max_history_size, settings.max_branches))
@@ -121,5 +121,5 @@ class Transaction:
             event["at"] = self._at
             encoded = orjson.dumps(event)
             self._events.append(encoded)
-            # From the bytes, so that the live ledger holds just what a replay would.
+            # From the bytes, so that the live ledger has just what a replay would.
             fold.apply(self._ledger, orjson.loads(encoded), self.effects)

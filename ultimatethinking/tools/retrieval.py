@@ -7,12 +7,12 @@ from pydantic import Field
 
 from ultimatethinking.analysis.entries import mark
 from ultimatethinking.analysis.summary import DEFAULT_BYTES, DEFAULT_HIGHLIGHTS, summarize
-from ultimatethinking.context import context_of
 from ultimatethinking.ledger.export.document import history_entry
 from ultimatethinking.ledger.model import Category, Json, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Refusal, View
+from ultimatethinking.plugin.builtin import call_of
 from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.store.search import Query
 from ultimatethinking.tools.arguments.types import Arguments, Id
@@ -24,10 +24,10 @@ _MATCHES_A_PAGE = 50
 
 
 def summary_reply(view: View, most_highlights: int) -> Json:
-    context = context_of(view)
-    budget = context.reply_budget
+    call = call_of(view)
+    budget = call.reply_budget
     if most_highlights <= DEFAULT_HIGHLIGHTS:
-        envelope = context.settings.max_reply_bytes - budget
+        envelope = call.settings.max_reply_bytes - budget
         budget = min(budget, DEFAULT_BYTES - envelope)
     return fit(without_empty_lists(summarize(ledger_of(view), most_highlights)), budget)
 
@@ -73,7 +73,7 @@ class GetThoughtHistory(BuiltinTool[HistoryInput]):
         # The cursor is a place in the session, so it stays good as the window moves.
         start = cursor_number(args.cursor)
         entries = ((n.order, "thoughts", history_entry(n)) for n in nodes if n.order >= start)
-        return Outcome(page({"thoughts": []}, entries, context_of(view).reply_budget))
+        return Outcome(page({"thoughts": []}, entries, call_of(view).reply_budget))
 
 
 def _named(ledger: Ledger, names: list[str]) -> list[Node]:
@@ -129,19 +129,19 @@ class SearchThoughts(BuiltinTool[SearchInput]):
     Input = SearchInput
 
     def run(self, view: View, args: SearchInput) -> Outcome:
-        context = context_of(view)
+        call = call_of(view)
         query = Query(
-            context.settings.workspace,
+            call.settings.workspace,
             args.category,
             args.tag,
             args.keyword,
             args.match_all,
-            session_id=None if args.all_sessions else context.session_id,
+            session_id=None if args.all_sessions else call.session_id,
         )
         offset = cursor_number(args.cursor)
-        if not args.all_sessions and not context.session_id:
+        if not args.all_sessions and not call.session_id:
             return Outcome({"total": 0})
-        total, hits = context.store.search(query, offset, _MATCHES_A_PAGE)
+        total, hits = call.stored.search(query, offset, _MATCHES_A_PAGE)
         matches = (
             {
                 "id": f"t{hit.number}",
@@ -153,7 +153,7 @@ class SearchThoughts(BuiltinTool[SearchInput]):
             for hit in hits
         )
         entries = ((place, "matches", match) for place, match in enumerate(matches, offset))
-        reply = page({"total": total}, entries, context.reply_budget)
+        reply = page({"total": total}, entries, call.reply_budget)
         if offset + len(hits) < total:
             reply.setdefault("nextCursor", str(offset + len(hits)))
         return Outcome(reply)

@@ -6,13 +6,13 @@ from typing import Any
 from pydantic import Field
 
 from ultimatethinking.analysis.summary import DEFAULT_HIGHLIGHTS
-from ultimatethinking.context import context_of
 from ultimatethinking.ledger.drafts import Clear, Draft, Estimate
 from ultimatethinking.ledger.goals import describe_goal
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.state import DEFAULT_ESTIMATE
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, View
+from ultimatethinking.plugin.builtin import call_of
 from ultimatethinking.tools.arguments.types import Arguments, ThoughtNumber
 from ultimatethinking.tools.base import BuiltinTool, Intent, Route
 from ultimatethinking.tools.goals import Milestone, goal_draft, with_goal_reply
@@ -68,8 +68,8 @@ class GetSessionInfo(BuiltinTool[Arguments]):
     Input = Arguments
 
     def run(self, view: View, args: Arguments) -> Outcome:
-        ledger, context = ledger_of(view), context_of(view)
-        recent = context.store.sessions(context.settings.workspace, _RECENT_SESSIONS)
+        ledger, call = ledger_of(view), call_of(view)
+        recent = call.stored.in_workspace(_RECENT_SESSIONS)
         return Outcome(
             {
                 "totalThoughts": len(ledger.thoughts),
@@ -78,7 +78,7 @@ class GetSessionInfo(BuiltinTool[Arguments]):
                 "goal": describe_goal(ledger),
                 "createdAt": ledger.created_at,
                 "updatedAt": ledger.updated_at,
-                "persistent": context.store.persistent,
+                "persistent": call.stored.persistent,
                 "recentSessions": [
                     {"sessionId": s.key.id, "title": s.title, "updatedAt": s.updated_at}
                     for s in recent
@@ -97,6 +97,6 @@ class ClearSession(BuiltinTool[Arguments]):
     Input = Arguments
 
     def run(self, view: View, args: Arguments) -> Outcome:
-        ledger, context = ledger_of(view), context_of(view)
-        kept = ledger.thought_total if context.store.persistent else len(ledger.thoughts)
-        return Outcome({"clearedThoughts": kept}, [Clear()] if context.session_id else [])
+        ledger, call = ledger_of(view), call_of(view)
+        kept = ledger.thought_total if call.stored.persistent else len(ledger.thoughts)
+        return Outcome({"clearedThoughts": kept}, [Clear()] if call.session_id else [])

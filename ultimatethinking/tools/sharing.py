@@ -5,12 +5,12 @@ from typing import Literal
 from pydantic import Field
 
 from ultimatethinking.analysis.entries import mark
-from ultimatethinking.context import context_of
 from ultimatethinking.graph.builder import links_of, thought_graph
 from ultimatethinking.ledger.export.document import whole_ledger
 from ultimatethinking.ledger.kinds import PREMISES, kind_of
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Refusal, View
+from ultimatethinking.plugin.builtin import call_of
 from ultimatethinking.prose.text import shorten
 from ultimatethinking.render.diagrams import LABEL_LENGTH, to_dot, to_mermaid
 from ultimatethinking.render.markdown import to_markdown
@@ -34,20 +34,16 @@ class ExportSession(BuiltinTool[ExportInput]):
     Input = ExportInput
 
     def run(self, view: View, args: ExportInput) -> Outcome:
-        context = context_of(view)
-        exported = context.export()
+        call = call_of(view)
+        exported = call.export()
         head = {"formatVersion": exported["formatVersion"]}
         if args.format == "markdown":
-            text = to_markdown(whole_ledger(exported), context.session_id)
-            return Outcome(
-                head | page_text("markdown", text, args.cursor, context.reply_budget - 20)
-            )
+            text = to_markdown(whole_ledger(exported), call.session_id)
+            return Outcome(head | page_text("markdown", text, args.cursor, call.reply_budget - 20))
         if not args.cursor:
             head = {key: value for key, value in exported.items() if key not in _EXPORT_LISTS}
         lists = {name: exported[name] for name in _EXPORT_LISTS}
-        return Outcome(
-            page_lists(head | {"thoughts": []}, lists, args.cursor, context.reply_budget)
-        )
+        return Outcome(page_lists(head | {"thoughts": []}, lists, args.cursor, call.reply_budget))
 
 
 class GraphInput(Arguments):
@@ -64,7 +60,7 @@ class GetThoughtGraph(BuiltinTool[GraphInput]):
     Input = GraphInput
 
     def run(self, view: View, args: GraphInput) -> Outcome:
-        ledger, budget = ledger_of(view), context_of(view).reply_budget
+        ledger, budget = ledger_of(view), call_of(view).reply_budget
         focus = ledger.resolve(args.focus) if args.focus else None
         if args.focus and (not focus or kind_of(focus) not in PREMISES):
             raise Refusal(

@@ -45,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ultimatethinking.sessions.dispatcher import Dispatcher
+    from ultimatethinking.sessions.manager import ServerSessionManager
     from ultimatethinking.sessions.registry import Registry
 
     settings = options.stored_settings(args)
@@ -61,7 +61,9 @@ def run(args: argparse.Namespace) -> int:
     tool, arguments = registry.tool(args.tool), _arguments(args.arguments)
     with stored.reading(settings) if tool.read_only else closing(open_store(settings)) as store:
         awaiting = _awaiting_thoughts(store, settings, tool)
-        reply = Dispatcher(settings, store, registry).call(tool.name, arguments, awaiting)
+        reply = ServerSessionManager(settings, store, registry).reply(
+            tool.name, arguments, awaiting
+        )
         answer = orjson.loads(reply)
         advice = _advice(store, tool, arguments, answer)
     sys.stdout.write(json_text(answer, indent=False))

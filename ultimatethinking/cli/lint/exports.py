@@ -5,7 +5,6 @@ from typing import Any, cast
 
 from ultimatethinking.cli.lint.report import SECRET_CODE, Report, redacted
 from ultimatethinking.config import Settings
-from ultimatethinking.context import CallView, Context
 from ultimatethinking.ledger import fold, window
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export.document import whole_ledger
@@ -13,8 +12,11 @@ from ultimatethinking.ledger.goals import goal_items
 from ultimatethinking.ledger.kinds import REFUTABLE, Kind, kind_of
 from ultimatethinking.ledger.model import OPENING_FIELDS, Goal, Item, Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.plugin.builtin import CallInfo, CallView
+from ultimatethinking.project.files import ProjectFiles
 from ultimatethinking.sessions.check_runner import CheckRunner
 from ultimatethinking.store.memory import MemoryStore
+from ultimatethinking.store.stored_sessions import StoredSessions
 
 
 class ExportReplay:
@@ -23,14 +25,18 @@ class ExportReplay:
         self._checks, self._ledger = checks, Ledger()
         self._ledger.evicted_count = self.final.evicted_count
         self._unused_numbers = count(self.final.counters.get(Kind.FINDING, 0) + 1)
-        self._context = Context(
-            settings, MemoryStore(), None, local=True, reply_budget=0, export=lambda: document
+        self._call = CallInfo(
+            settings,
+            session_id=None,
+            stored=StoredSessions(MemoryStore(), settings.workspace),
+            files=lambda: ProjectFiles.of(settings.workspace),
+            export=lambda: document,
         )
 
     def send(self, node: Node, line: int, report: Report) -> None:
         """Takes the thoughts and records of `final`, in order."""
-        self._context.redacted = []
-        fields = cast(Json, redacted(self._checks, node.fields, self._context.redacted, ""))
+        credentials: list[tuple[str, str]] = []
+        fields = cast(Json, redacted(self._checks, node.fields, credentials, ""))
         event = {"id": node.id, "chain": node.chain, "fields": fields, **self._links(node, fields)}
         if not node.is_thought:
             self._apply(type="record", **event)
@@ -40,7 +46,8 @@ class ExportReplay:
         branch = {"branch": fields["branchId"]} if node.branch in self.final.branches else {}
         self._apply(type="thought", digest="", items=self._own_items(node), **event, **branch)
         arrived = self._ledger.nodes[node.id]
-        if logged := self._checks.on_arrival(CallView(self._ledger, self._context), arrived):
+        view = CallView(self._ledger, self._call._replace(redacted=credentials))
+        if logged := self._checks.on_arrival(view, arrived):
             self._keep_ids(logged.get("findings", []), node)
             self._apply(**logged)
         findings = [finding.as_reply() for finding in arrived.findings]

@@ -10,7 +10,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from ultimatethinking.config import MAX_MESSAGE_BYTES
 from ultimatethinking.server import messages
-from ultimatethinking.server.app import Context, build_server
+from ultimatethinking.server.app import Incoming, build_server
 from ultimatethinking.server.http.access import HOSTS_VARIABLE, Hosts, Tokens
 from ultimatethinking.server.http.service import Service
 from ultimatethinking.sessions.registry import Registry
@@ -56,8 +56,8 @@ class Gateway:
             response = Response(status_code=400)
         return await response(scope, receive, send)
 
-    async def _call(self, context: Context, tool: str, arguments: object) -> bytes:
-        request = context.request
+    async def _call(self, incoming: Incoming, tool: str, arguments: object) -> bytes:
+        request = incoming.request
         assert isinstance(request, Request)
         url_session = request.query_params.get("session", "").strip() or None
         return await self._service.call(request.scope[_WORKSPACE], tool, arguments, url_session)

@@ -8,7 +8,7 @@ from functools import partial
 from ultimatethinking.config import MAX_SESSION_ID_LENGTH, Settings
 from ultimatethinking.errors import Refusal, StoreError
 from ultimatethinking.server.http.workers import Workers
-from ultimatethinking.sessions.dispatcher import Dispatcher
+from ultimatethinking.sessions.manager import ServerSessionManager
 from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store.base import SessionKey, Store
 
@@ -24,8 +24,8 @@ class Service:
     ) -> None:
         self._store, self._registry = store, registry
         self._workers = Workers()
-        self._dispatchers = {
-            name: Dispatcher(
+        self._managers = {
+            name: ServerSessionManager(
                 dataclasses.replace(settings, workspace=name), store, registry, local=False
             )
             for name in workspaces
@@ -37,7 +37,7 @@ class Service:
     ) -> bytes:
         if url_session:
             self._check_url_session(url_session)
-        work = partial(self._dispatchers[workspace].call, tool, arguments, url_session)
+        work = partial(self._managers[workspace].reply, tool, arguments, url_session)
         session = _named_session(arguments) or url_session
         try:
             at_once = 1 if session else _UNNAMED_AT_ONCE
@@ -61,7 +61,7 @@ class Service:
         self._workers.close()
 
     def _check_url_session(self, session_id: str) -> None:
-        """It is held to the same rules as a sessionId."""
+        """It must meet the same rules as a sessionId."""
         if len(session_id) > MAX_SESSION_ID_LENGTH:
             raise Refusal(
                 f"?session= in the server's URL must be at most {MAX_SESSION_ID_LENGTH} characters."

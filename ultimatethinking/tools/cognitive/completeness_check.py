@@ -1,9 +1,9 @@
 from ultimatethinking.analysis.completeness import advisory, blocking, quality_bar
 from ultimatethinking.analysis.remarks import capped
 from ultimatethinking.analysis.standing import active_conclusion, default_target
-from ultimatethinking.context import context_of
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Record, View
+from ultimatethinking.plugin.builtin import call_of
 from ultimatethinking.tools.arguments.types import Arguments
 from ultimatethinking.tools.cognitive.base import CognitiveTool
 
@@ -20,7 +20,7 @@ class CompletenessCheck(CognitiveTool[Arguments]):
         ledger = ledger_of(view)
         blockers = list(blocking(ledger))
         verdict = "incomplete" if blockers else "complete"
-        disabled = context_of(view).settings.disabled_checks
+        disabled = call_of(view).settings.disabled_checks
         reply = {
             "verdict": verdict,
             **capped(blocking=blockers, advisory=list(advisory(ledger))),

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 import orjson
 
 from ultimatethinking.analysis.entries import mark
-from ultimatethinking.context import context_of
 from ultimatethinking.ledger.drafts import Clear, DeleteSessions, NewThought
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, InputT, Outcome, Refusal, View
+from ultimatethinking.plugin.builtin import call_of
 from ultimatethinking.prose.text import shorten
 from ultimatethinking.tools.base import BuiltinTool, Intent, Prompt, Route
 from ultimatethinking.tools.compat.planner_inputs import (
@@ -68,7 +68,7 @@ class PlanStep(_PlannerTool[PlanInput]):
             echo["security_warnings"] = warnings
         if invalid := list(_invalid_recommendations(step)):
             reply = _session(view) | {"invalid_recommendations": invalid} | echo
-            limit = context_of(view).settings.max_reply_bytes
+            limit = call_of(view).settings.max_reply_bytes
             raise Refusal(orjson.dumps(fit(reply, limit)).decode())
         return Continued(
             events=[NewThought(planner_fields(step))],
@@ -94,18 +94,18 @@ class GetThinkingHistory(_PlannerTool[HistoryInput]):
         return _route(Intent.READ, args)
 
     def run(self, view: View, args: HistoryInput) -> Outcome:
-        context = context_of(view)
+        call = call_of(view)
         nodes = list(ledger_of(view).thoughts.values())
         if args.branch_id:
             stored_name = Screen().arguments({"branch_id": args.branch_id})["branch_id"]
             nodes = [node for node in nodes if node.branch == stored_name]
         start = cursor_number(args.cursor)
         entries = (
-            (node.order, "thoughts", _history_entry(node, context.session_id))
+            (node.order, "thoughts", _history_entry(node, call.session_id))
             for node in nodes[-int(args.limit) :]
             if node.order >= start
         )
-        limit = context.settings.max_reply_bytes
+        limit = call.settings.max_reply_bytes
         return Outcome(page(fit(_session(view), limit // 2) | {"thoughts": []}, entries, limit))
 
 
@@ -123,12 +123,12 @@ class ClearThinkingHistory(_PlannerTool[ClearInput]):
         return _route(Intent.WORKSPACE if args.all_sessions else Intent.WRITE, args)
 
     def run(self, view: View, args: ClearInput) -> Outcome:
-        ledger, context = ledger_of(view), context_of(view)
+        ledger, call = ledger_of(view), call_of(view)
         if not args.all_sessions:
-            reply = {"session_id": context.session_id} | _cleared([len(ledger.thoughts)])
+            reply = {"session_id": call.session_id} | _cleared([len(ledger.thoughts)])
             return Outcome(reply, [Clear()] if ledger.created_at else [])
-        settings = context.settings
-        own = [s for s in context.store.sessions(settings.workspace) if s.origin == self.toolset]
+        settings = call.settings
+        own = [s for s in call.stored.in_workspace() if s.origin == self.toolset]
         lengths = [min(s.thoughts, settings.max_history_size) for s in own if s.thoughts]
         return Outcome(_cleared(lengths), [DeleteSessions([s.key.id for s in own])] if own else [])
 
@@ -142,7 +142,7 @@ def _session(view: View) -> Json:
     # Unlike the ledger's own list, this one loses a branch when its thoughts leave the window.
     names = [node.branch for node in ledger.thoughts.values()] if ledger.branches else []
     return {
-        "session_id": context_of(view).session_id,
+        "session_id": call_of(view).session_id,
         "branches": [name for name in dict.fromkeys(names) if name],
         "history_length": len(ledger.thoughts),
     }

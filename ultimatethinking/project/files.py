@@ -7,8 +7,6 @@ from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
-from ultimatethinking.context import context_of
-from ultimatethinking.plugin import View
 from ultimatethinking.project.source import Source
 
 MOST_FILES = 20  # for one thought
@@ -27,7 +25,7 @@ class Unread(Enum):
     UNKNOWN = auto()  # outside the workspace, not text, too large or unreadable
 
 
-class Workspace:
+class ProjectFiles:
     """The files as one thought sees them."""
 
     def __init__(self, root: Path) -> None:
@@ -36,11 +34,10 @@ class Workspace:
         self._opened = 0
 
     @classmethod
-    def of(cls, view: View) -> "Workspace | None":
-        """None where the caller's files are elsewhere, or the workspace is not a project."""
-        context = context_of(view)
-        named = Path(context.settings.workspace)
-        if not (context.local and named.is_absolute() and os.path.isdir(named)):  # noqa: PTH112
+    def of(cls, workspace: str) -> "ProjectFiles | None":
+        """None where the workspace is only a name, or a folder that is not a project."""
+        named = Path(workspace)
+        if not (named.is_absolute() and os.path.isdir(named)):  # noqa: PTH112
             return None
         root = Path(os.path.realpath(named))
         home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 - it may be unknown

@@ -1,4 +1,7 @@
-"""All that a plug-in needs. The built-in tools and checks are written against it too."""
+"""The public interface of tools and checks: all that a plug-in needs.
+
+Built-in tools and checks subclass the same classes, and may read more. `plugin.builtin` says what.
+"""
 
 from __future__ import annotations
 

@@ -1,0 +1,66 @@
+"""What built-in tools and checks may use beyond the public interface. None of it is public.
+
+They read through three functions, and change a session only by returning drafts:
+
+- `ledger_of(view)` and `node_of(thought)`, in `ledger.view`, give the session's whole ledger.
+- `call_of(view)` gives the rest: the settings, the user's files and the other stored sessions.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from ultimatethinking.config import Settings
+from ultimatethinking.ledger.model import Json
+from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.project.files import ProjectFiles
+from ultimatethinking.store.stored_sessions import StoredSessions
+
+
+class CallInfo(NamedTuple):
+    """What is known about one call besides its arguments and its session's ledger."""
+
+    settings: Settings
+    session_id: str | None  # None when there is no session to read
+    stored: StoredSessions
+    # The user's files, with the allowance of one thought. None where they cannot be read.
+    files: Callable[[], ProjectFiles | None]
+    export: Callable[[], Json]  # the whole session, with the thoughts that have left the window
+    reply_budget: int = 0  # the bytes left for the tool's own part of the reply
+    redacted: Sequence[tuple[str, str]] = ()  # the field and kind of each credential replaced
+
+
+class CallView(View):
+    """The view that every tool and check is given. A plug-in sees only what `View` declares."""
+
+    __slots__ = ("_call",)
+
+    def __init__(self, ledger: Ledger, call: CallInfo) -> None:
+        super().__init__(ledger)
+        self._call = call
+
+
+def call_of(view: View) -> CallInfo:
+    assert isinstance(view, CallView)
+    return view._call
+
+
+class Watching(Check):
+    """A check on something outside the ledger, which can change after the thought arrives."""
+
+    @abstractmethod
+    def note(self, view: View, thought: Thought) -> object:
+        """JSON to log with an arriving thought, for `recheck`. None if nothing is watched."""
+
+    @abstractmethod
+    def recheck(self, view: View, thought: Thought, note: object) -> Iterable[Finding]:
+        """Compare with the note, at `verify_conclusion` and on resume."""
+
+
+class Redacting(Check):
+    """A check that replaces text in every argument of every tool, before anything keeps it."""
+
+    @abstractmethod
+    def redact(self, text: str) -> tuple[str, list[str]]:
+        """The text to keep, and the kind of each thing replaced."""
