@@ -21,6 +21,12 @@ _STAND_IN_PASSWORD = (
     r"(?:pass(?:word|wd)?|pwd?|secret|token|key|pat)(?:[_-]here)?"
     r"|changeme|example|redacted|test|bar|x-oauth-basic"
 )
+# The names that are reserved for examples (RFC 2606), with or without a user before them.
+_EXAMPLE_HOST = (
+    r"(?i)://(?:[^\s\"`/]*@)?(?:[\w-]+\.)*(?:example\.(?:com|net|org)|(?<=\.)(?:example|invalid))"
+    r"(?!\.?[\w@-])"
+)
+_LONGEST_URL = 600
 _LINE_BREAK = r"(?:\s|\\[nr]|[\"',+>])"  # as it looks in a file, in JSON and in source code
 
 
@@ -44,7 +50,26 @@ def _is_mixed(match: re.Match[str]) -> bool:
 def _is_password(match: re.Match[str]) -> bool:
     secret = match["secret"]
     is_default = secret == match.groupdict().get("user")  # postgres:postgres, guest:guest
-    return not (is_default or regex(_STAND_IN_PASSWORD).fullmatch(secret))
+    if is_default or regex(_STAND_IN_PASSWORD).fullmatch(secret):
+        return False
+    # People also hide a real host behind an example's name, and forget the password.
+    return not _is_at_example_host(match) or _looks_generated(secret)
+
+
+def _is_at_example_host(match: re.Match[str]) -> bool:
+    start, end = match.span("secret")
+    before = match.string[max(0, start - _LONGEST_URL) : start]
+    url = before[before.rfind("://") :] + match.string[end : end + _LONGEST_URL]
+    return bool(regex(_EXAMPLE_HOST).match(url))
+
+
+def _looks_generated(password: str) -> bool:
+    """Whether it has a long run of letters and digits that no one would type as an example."""
+    unescaped = regex(r"(?i)%[0-9a-f]{2}|p[a4]ss(?:w[o0]rd)?|s[e3]cr[e3]t").sub(" ", password)
+    return any(
+        not (run.isalpha() or run.isdigit()) and (len(run) >= 12 or not run.islower())
+        for run in regex(r"[A-Za-z0-9]{8,}").findall(unescaped)
+    )
 
 
 class _Form(NamedTuple):

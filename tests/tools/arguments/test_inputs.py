@@ -25,14 +25,14 @@ def server():
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case_over_real_pipes(server, case):
     agent = Agent(server)
-    agent.call("create_thinking_session")
+    session_id = agent.call("create_thinking_session")["sessionId"]
     agent.think("A plain thought.")
     if "error" in case:
         with pytest.raises(Refusal, match=case["error"]):
             server.call("sequential_thinking", case["arguments"])
         assert len(agent.history()) == 1
     else:
-        server.call("sequential_thinking", case["arguments"])
+        assert server.call("sequential_thinking", case["arguments"])["sessionId"] == session_id
         _, stored = agent.history()
         assert stored.items() >= case.get("stored", {}).items()
         assert not stored.keys() & set(case.get("absent", []))
@@ -56,6 +56,14 @@ def test_case_over_real_pipes(server, case):
         ("tags", "[]", None),
         ("references", [0], None),
         ("category", "null", None),
+        ("category", "None", None),
+        ("revisesThought", "undefined", None),
+        ("assumptions", "None", None),
+        ("reasoning", "None", "None"),
+        ("tags", str(["it's", 'a "b"', "c\\d\n", "é\x07"]), ["it's", 'a "b"', "c\\d\n", "é\x07"]),
+        ("tags", "['a', None, 'None']", ["a", "None"]),
+        ("tags", "['a'] and ['b']", ["['a'] and ['b']"]),
+        ("tags", "['\\d']", ["['\\d']"]),
     ],
 )
 def test_what_is_unambiguous_is_read(agent, field, sent, stored):
@@ -107,6 +115,25 @@ def test_two_spellings_may_not_disagree(agent):
 def test_an_unknown_argument_is_named_with_the_nearest_known(agent):
     reply = agent.think("One", asumptions=["x"], wait_for_previous=True)
     assert reply["ignored"] == [{"name": "asumptions", "nearest": "assumptions"}]
+
+
+@pytest.mark.parametrize(
+    ("name", "nearest"),
+    [
+        *(("confidence_level", "confidence"), ("tag", "tags"), ("questions", "openQuestions")),
+        *(("kwargs", None), ("stage", None), ("title", None), ("notes", None)),
+    ],
+)
+def test_a_name_is_suggested_only_when_it_is_near(agent, name, nearest):
+    (ignored,) = agent.think("One", **{name: 1})["ignored"]
+    assert ignored.get("nearest") == nearest
+
+
+@pytest.mark.parametrize("wrapper", ["kwargs", "arguments", "params", "input"])
+@pytest.mark.parametrize("spell", [dict, json.dumps, str])
+def test_arguments_inside_a_wrapper_are_unwrapped(agent, wrapper, spell):
+    reply = agent.call("sequential_thinking", sessionId="mine", **{wrapper: spell(thought("One"))})
+    assert (reply["id"], reply["sessionId"], reply.get("ignored")) == ("t1", "mine", None)
 
 
 def test_nested_objects_are_read_as_leniently(agent):

@@ -15,6 +15,8 @@ from ultimatethinking.tools.arguments.types import Arguments
 
 _MOST_IGNORED = 5
 _MOST_FAULTS = 30
+_NEAR = 0.8  # difflib's ratio: about one wrong letter in five
+_SHORTEST_PART = 5  # A shorter name turns up inside unrelated ones.
 
 
 class Parsed(NamedTuple):
@@ -69,11 +71,22 @@ def parse(
 
 
 def _ignored(path: str, parent: Shape) -> Json:
+    nearest = _nearest(spelling(path.rpartition(".")[2]), list(parent.spellings))
+    return {"name": path} | ({"nearest": parent.spellings[nearest]} if nearest else {})
+
+
+def _nearest(name: str, known: list[str]) -> str | None:
+    """The known name that this one misspells, or the only one that it extends or shortens."""
     from difflib import get_close_matches
 
-    name = spelling(path.rpartition(".")[2])
-    nearest = get_close_matches(name, list(parent.spellings), n=1, cutoff=0.4)
-    return {"name": path} | ({"nearest": parent.spellings[nearest[0]]} if nearest else {})
+    if misspelt := get_close_matches(name, known, n=1, cutoff=_NEAR):
+        return misspelt[0]
+    overlapping = [
+        other
+        for other in known
+        if min(len(name), len(other)) >= _SHORTEST_PART and (name in other or other in name)
+    ]
+    return overlapping[0] if len(overlapping) == 1 else None
 
 
 def _model_faults(error: ValidationError) -> list[str]:

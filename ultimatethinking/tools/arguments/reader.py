@@ -1,13 +1,15 @@
 """Reads a call's arguments against their shape, collecting every fault."""
 
-import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from ultimatethinking.config import MAX_LIST_LENGTH
+from ultimatethinking.config import MAX_LIST_LENGTH, MAX_TEXT_LENGTH
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.prose.text import shorten, well_formed
+from ultimatethinking.tools.arguments.fillers import NO_VALUE
+from ultimatethinking.tools.arguments.leaks import swallowed_fields, without_closing_tags
+from ultimatethinking.tools.arguments.literals import read_literal
 from ultimatethinking.tools.arguments.scalars import (
     Unreadable,
     as_number,
@@ -22,6 +24,8 @@ from ultimatethinking.tools.arguments.types import Form
 Redactor = Callable[[str, str], str]
 
 _SILENTLY_DROPPED = "waitforprevious"  # Gemini CLI adds it to every call
+# Some clients and models put all the arguments inside one key of these names.
+_WRAPPERS = ("kwargs", "arguments", "args", "params", "parameters", "input")
 _MOST_FAULTS_A_LIST = 3
 _ID_SEPARATOR = re.compile(r"[\s,;]+")
 _CONTAINERS = (dict, list, tuple)
@@ -38,12 +42,14 @@ class Reader:
 
     def read_object(self, shape: Shape, given: Mapping[Any, object], prefix: str = "") -> Json:
         values: Json = {}
-        for key, value in given.items():
+        for key, value in given.items() if prefix else _unwrapped(shape, given):
             name = key if key in shape.properties else shape.spellings.get(spelling(str(key)))
             if name is None:
                 if spelling(str(key)) != _SILENTLY_DROPPED:
                     self.unknown.append((prefix + well_formed(shorten(str(key), 60)), shape))
-            elif not _is_filler(part := shape.properties[name], value):
+                continue
+            value = self._without_markup(shape, name, value, prefix)
+            if not _is_filler(part := shape.properties[name], value):
                 read = self._read(part, value, prefix + name)
                 if read == [] and not part.required:
                     continue
@@ -54,6 +60,19 @@ class Reader:
                 wanted = _wanted(shape.properties[name])
                 self.faults.append(f"{prefix}{name} is required: pass {wanted}")
         return values
+
+    def _without_markup(self, parent: Shape, name: str, value: object, prefix: str) -> object:
+        """The value less leaked closing tags. One that has swallowed other arguments is a fault."""
+        if isinstance(value, list) and value and isinstance(value[-1], str):
+            return [*value[:-1], self._without_markup(parent, name, value[-1], prefix)]
+        if not isinstance(value, str) or "<" not in value or len(value) > MAX_TEXT_LENGTH:
+            return value
+        if swallowed := ", ".join(swallowed_fields(value, name, parent.spellings)):
+            self.faults.append(
+                f"{prefix}{name} has tool-call markup in its text, which swallowed {swallowed}: "
+                "send the call again, each as an argument of its own"
+            )
+        return without_closing_tags(value, name)
 
     def _read(self, shape: Shape, value: object, path: str) -> object:
         if shape.others:
@@ -140,14 +159,24 @@ def nests_deeper_than(value: object, levels: int) -> bool:
     return True
 
 
+def _unwrapped(shape: Shape, given: Mapping[Any, object]) -> Iterator[tuple[Any, object]]:
+    for key, value in given.items():
+        is_wrapper = key in _WRAPPERS and key not in shape.spellings
+        if is_wrapper and isinstance(inner := _decoded(value, "{"), Mapping):
+            yield from inner.items()
+        else:
+            yield key, value
+
+
 def _is_filler(shape: Shape, value: object) -> bool:
     if value is None or value == []:
         return True
     if isinstance(value, str):
         if not value or value.isspace():
             return True
-        if value == "null":  # which is a word like any other in free text
-            return bool(shape.type != "string" or shape.choices or shape.form)
+        is_free_text = shape.type == "string" and not (shape.choices or shape.form)
+        if not is_free_text and (word := value.strip().lower()) in NO_VALUE:
+            return word not in map(str.lower, shape.choices)
     if not shape.required and shape.form in (Form.ID, Form.THOUGHT_NUMBER):
         return as_number(value) == 0
     return False
@@ -176,11 +205,11 @@ def _as_list(value: object, entry_shape: Shape | None) -> list[object]:
 
 
 def _decoded(value: object, opening: str) -> object:
-    """The list or object that a text spells in JSON, else the value as it is."""
+    """The list or object that a text spells, else the value as it is."""
     if isinstance(value, str) and value.lstrip().startswith(opening):
         try:
-            decoded = json.loads(value)
-        except (ValueError, RecursionError):
+            decoded = read_literal(value)
+        except ValueError:
             return value
         return value if nests_deeper_than(decoded, 8) else decoded
     return value
