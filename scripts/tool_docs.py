@@ -31,9 +31,17 @@ verdicts. The examples are real calls on one session, with its id and times fixe
   `omitted` counts what each lost.
 - **Errors** have `isError` and name every faulty field with its fix. They change nothing.
 - **Input** is read as models send it: `"3"` or `3.0` for 3, `"False"`, `snake_case` names, enum
-  values in any case, a list as its JSON text or as one bare string, `0.85` for a confidence of 85.
-  In an optional field, `null`, `""`, `[]` and a thought number of 0 mean absent. Nothing ambiguous
-  is guessed. An unknown argument is named in `ignored`, with the `nearest` known one.
+  values in any case, a list as JSON or Python prints it or as one bare string, `0.85` for a
+  confidence of 85, all the arguments inside one key such as `kwargs`, `arguments`, `params` or
+  `input`. Nothing ambiguous is guessed. An unknown argument is named in `ignored`, with the
+  `nearest` known one if any is near.
+- **A filler means absent:** `null`, `""`, `[]`, a thought number of 0, and `"None"` or
+  `"undefined"` where no free text is due. So does a `branchId` such as `main`, `default` or `None`
+  that starts no branch and names none, and a `sessionId` such as `null`, `None`, `undefined` or
+  the all-zero UUID that no stored session has.
+- **Leaked markup.** Where a model's own tool-call tags make one text swallow later arguments, the
+  call is refused, naming them. Such closing tags at the end of a text are dropped. Markup that is
+  quoted, or that a sentence is about, stays.
 - `isRevision` and `revisesThought` need each other, and so do `branchFromThought` and `branchId`.
   But `isRevision: false` cancels `revisesThought`, and `branchId` alone continues a branch.
 - A thought's reply has `opened`, `stale`, `reopened`, `goalProgress`, `unfinished` and `findings`

@@ -13,6 +13,7 @@ from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Refusal, View
 from ultimatethinking.prose.text import listed, shorten
+from ultimatethinking.tools.arguments.fillers import is_filler_branch
 from ultimatethinking.tools.arguments.types import Arguments, Id, Percent, ThoughtNumber
 from ultimatethinking.tools.base import BuiltinTool, Intent, Route
 
@@ -83,8 +84,10 @@ class ThoughtInput(Arguments):
 class SequentialThinking(BuiltinTool[ThoughtInput]):
     name = "sequential_thinking"
     description = (
-        "Record one step of reasoning on a multi-step problem (debugging, design, estimates); "
-        "skip it for simple tasks. Checks sums, units and citations, and replies with findings: "
+        "Record one step of reasoning on a multi-step problem (debugging, design, estimates). "
+        "Even a short task is worth one closing thought if it leaves something behind: what was "
+        "ruled out, what is still open. Tag a lasting rule `pinned`. "
+        "Checks sums, units and citations, and replies with findings: "
         "fix each error by a revision. No finding is not proof. Link steps by the ids in replies "
         "to be told what goes stale when a premise falls. Assumptions, counterArguments, "
         "disconfirmingEvidence and openQuestions stay open until resolved or refuted."
@@ -101,6 +104,8 @@ class SequentialThinking(BuiltinTool[ThoughtInput]):
 
     def run(self, view: View, args: ThoughtInput) -> Outcome:
         ledger = ledger_of(view)
+        if _is_on_main_line(ledger, args):
+            args = args.model_copy(update={"branch_id": None, "branch_from_thought": None})
         fields = thought_fields(args, args.thought_number)
         if is_retry(ledger, fields):
             return Outcome(_reply(ledger))
@@ -123,6 +128,15 @@ class SequentialThinking(BuiltinTool[ThoughtInput]):
             return Outcome(_reply(ledger) | changed | unfinished)
 
         return Continued(events=[NewThought(fields)], then=answer)
+
+
+def _is_on_main_line(ledger: Ledger, args: ThoughtInput) -> bool:
+    """Whether its `branchId` is there only because the model fills in every field."""
+    name = args.branch_id
+    if not name or name in ledger.branches or not is_filler_branch(name):
+        return False
+    # A model that will not send 0 for a number says that thought 1 branches from itself.
+    return not args.branch_from_thought or args.branch_from_thought == args.thought_number == 1
 
 
 def thought_fields(args: ThoughtInput, number: int) -> Json:

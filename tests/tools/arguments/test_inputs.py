@@ -187,3 +187,12 @@ def test_a_blank_among_steps_is_refused_since_they_go_by_position(agent):
     with pytest.raises(Refusal, match=r"steps\[1\]"):
         agent.call("plan_decomposition", problem="P", steps=["A", "", {"title": "C"}])
     assert "milestones" not in agent.call("set_session_goal", title="G", milestones=[""])["goal"]
+
+
+@pytest.mark.parametrize("name", ["Main", "default", "null", "N/A", "main-branch", "<none>"])
+def test_a_filler_branch_is_the_main_line_until_a_branch_has_its_name(agent, name):
+    assert "findings" not in agent.think("One", branchId=name, branchFromThought=1)
+    assert agent.think("Two", branchId=name)["branches"] == []
+    agent.think("Three", branchId=name, branchFromThought=1)
+    agent.think("Four", branchId=name)
+    assert [entry.get("branchId") for entry in agent.history()] == [None, None, name, name]
