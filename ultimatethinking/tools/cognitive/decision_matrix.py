@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from annotated_types import Ge
 from pydantic import Field
 
-from ultimatethinking.analysis.decisions import BEST_SCORE, Criterion, Option, decide, plain
+from ultimatethinking.analysis.decisions import BEST_SCORE, Criterion, Decision, Option, plain
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.model import Json, same_text_key
 from ultimatethinking.plugin import Continued, Outcome, Record, Refusal, View
@@ -49,14 +49,15 @@ class DecisionMatrix(CognitiveTool[MatrixInput]):
     def run(self, view: View, args: MatrixInput) -> Outcome:
         if faults := list(_faults(args)):
             rest = len(faults) - _MOST_FAULTS
-            raise Refusal(
-                "; ".join(faults[:_MOST_FAULTS]) + f"; and {rest} more" * (rest > 0) + "."
-            )
+            more = f"; and {rest} more" if rest > 0 else ""
+            raise Refusal(f"{'; '.join(faults[:_MOST_FAULTS])}{more}.")
         criteria = [Criterion(c.name, plain(c.weight), c.kind) for c in args.criteria]
         options = [Option(o.name, _in_order(o, args.criteria)) for o in args.options]
-        result = decide(criteria, options)
+        decision = Decision(criteria, options)
+        result = decision.as_reply()
         inputs = {"criteria": list(map(asdict, criteria)), "options": list(map(asdict, options))}
-        record = Record(_summary(result), references=args.references or (), data=inputs | result)
+        data = inputs | result | decision.workings()
+        record = Record(_summary(result), references=args.references or (), data=data)
 
         def answer(effects: Effects) -> Outcome:
             logged = effects.added[-1]
