@@ -1,35 +1,24 @@
-"""Where the viewer draws each card and link. graphlay places the cards and routes the links.
+"""Where the viewer draws each card: a column for each line of thought, a row for each step.
 
 Every card hangs from one earlier card: the one before it on its line, or where its branch forks.
-That tree makes each line a column. The cost of routing the other links grows with the rows that
-they cross, so past a budget only the tree is laid out, and the page draws the rest as arcs.
+Each other link needs room beside all the rows that it crosses, so past a budget only that tree is
+routed, and the page draws the rest as arcs.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
-
-import graphlay
 
 from ultimatethinking.graph.builder import links_of
 from ultimatethinking.ledger.kinds import Kind, kind_of
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.render.wiring import CARD_HEIGHT, CARD_WIDTH, LEFT, RIGHT, Cell, Drawing, Pair
 
-Pair = tuple[str, str]  # (earlier, later)
-
-CARD_WIDTH, CARD_HEIGHT = 264, 86
-_MARGIN = 28
 _MOST_ROWS_CROSSED = 150
 _MOST_ROUTED_AT_A_CARD = 14
 _MOST_SIDE_BY_SIDE = 8  # from one fork; further branches go below those
-_LINE_WEIGHT = 50  # keeps a line straight
 # Two cards get one line, of the last of these kinds that joins them.
 _KINDS = ("order", "reference", "branch", "resolves", "revision", "refutes")
-_OPTIONS = {
-    "direction": "topbottom",
-    "effort": "fast",
-    "spacing": {"layer_gap": 30, "node_gap": 44, "dummy_gap": 12, "stub": 10},
-}
 
 
 def lay_out(ledger: Ledger) -> Json:
@@ -37,34 +26,23 @@ def lay_out(ledger: Ledger) -> Json:
     parents, order = _tree(ledger)
     links = _links(ledger, parents, order)
     tree = [(parent, card) for card, parent in parents.items() if parent]
-    routed = list(dict.fromkeys([*tree, *links]))
-    rows = _rows(parents, routed)
-    if not _affordable(routed, rows):
-        routed, rows = tree, _rows(parents, tree)
-
-    on_line = set(order)
-    graph = graphlay.Graph()
-    for card in parents:
-        graph.node(card, width=CARD_WIDTH, height=CARD_HEIGHT, rank={"fixed": rows[card]})
-    for earlier, later in routed:
-        graph.edge(earlier, later, weight=_LINE_WEIGHT if (earlier, later) in on_line else 1)
-    drawing = graphlay.layout(graph, options=_OPTIONS)
-    least, most = drawing.bounds["min"], drawing.bounds["max"]
-
-    def shifted(x: float, y: float) -> list[int]:
-        return [round(x - least["x"]) + _MARGIN, round(y - least["y"]) + _MARGIN]
-
-    routes = {
-        pair: {"points": [shifted(**point) for point in edge["points"]]}
-        for pair, edge in zip(routed, drawing.edges, strict=True)
+    # Support runs down the left, and what settles or overturns a thought down the right.
+    detours = {
+        (earlier, later): LEFT if kind == "reference" else RIGHT
+        for (earlier, later), kind in links.items()
+        if parents[later] != earlier
     }
+    rows = _rows(parents, [*tree, *detours])
+    if not _affordable([*tree, *detours], rows):
+        detours, rows = {}, _rows(parents, tree)
+
+    drops = [pair for pair in tree if pair in links]
+    drawing = Drawing(_cells(parents, order, rows, links), drops, detours)
+    routes = {pair: {"points": points} for pair, points in drawing.routes().items()}
     return {
-        "size": shifted(most["x"] + _MARGIN, most["y"] + _MARGIN),
+        "size": drawing.size,
         "cardSize": [CARD_WIDTH, CARD_HEIGHT],
-        "cards": {
-            card: shifted(x - CARD_WIDTH / 2, y - CARD_HEIGHT / 2)
-            for card, (x, y) in drawing.positions().items()
-        },
+        "cards": {card: drawing.corner(card) for card in parents},
         "links": [
             {"from": pair[0], "to": pair[1], "kind": kind, **routes.get(pair, {})}
             for pair, kind in links.items()
@@ -138,3 +116,32 @@ def _affordable(pairs: list[Pair], rows: dict[str, int]) -> bool:
     crossed = sum(rows[later] - rows[earlier] - 1 for earlier, later in pairs)
     busiest = max(Counter(card for pair in pairs for card in pair).values(), default=0)
     return crossed <= _MOST_ROWS_CROSSED and busiest <= _MOST_ROUTED_AT_A_CARD
+
+
+def _cells(
+    parents: dict[str, str | None], order: list[Pair], rows: dict[str, int], links: Container[Pair]
+) -> dict[str, Cell]:
+    """Gives each line the free column nearest to its fork, or with no fork the leftmost."""
+    following = dict(order)
+    taken: dict[int, set[int]] = defaultdict(set)  # the rows in use, by column
+    cells: dict[str, Cell] = {}
+    for first, parent in parents.items():
+        if first in cells:
+            continue
+        line = [first]
+        while line[-1] in following:
+            line.append(following[line[-1]])
+        above = cells[parent] if parent else Cell(0, -1)
+        span = set(range(above.row + 1, rows[line[-1]] + 1))
+        # Directly under another card, the line would seem to hang from that one.
+        free = [
+            column
+            for column in range(len(taken) + 1)
+            if taken.get(column, set()).isdisjoint(span)
+            and (column == above.column or above.row not in taken.get(column, ()))
+        ]
+        wanted = above.column if (parent, first) in links else 0
+        column = min(free, key=lambda each: abs(each - wanted))
+        taken[column] |= span
+        cells |= {card: Cell(column, rows[card]) for card in line}
+    return cells
