@@ -146,9 +146,9 @@ def test_fuzzed_bytes_are_a_message_or_a_refusal_and_the_next_line_works(seed):
     for _ in range(400):
         noise = b"".join(rng.choices(scraps, k=rng.randint(1, 12)))
         *earlier, last = split(noise + b"\n" * 8 + PING + b"\n", rng)
-        assert messages.decode(last).id == "p"
+        assert messages.as_message(messages.load_frame(last)).id == "p"
         for frame in earlier:
             try:
-                messages.decode(frame)
+                messages.as_message(messages.load_frame(frame))
             except messages.Malformed as malformed:
                 assert malformed.reply["error"]["code"] in (-32700, -32600)

@@ -1,12 +1,14 @@
 """The SDK's server with our tools on it, for any transport."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 import mcp_types as types
 import orjson
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
 
 from ultimatethinking.config import VERSION
 from ultimatethinking.errors import Refusal
@@ -33,6 +35,7 @@ Caller = Callable[[Incoming, str, object], Awaitable[bytes]]
 
 def build_server(registry: Registry, call: Caller) -> Server[Any]:
     async def list_tools(incoming: Incoming, params: types.PaginatedRequestParams) -> Json:
+        _refuse_cursor(params)
         return {"tools": registry.listing(), **_COMPLETE, **_UNCACHED}
 
     async def call_tool(incoming: Incoming, params: types.CallToolRequestParams) -> Json:
@@ -43,6 +46,7 @@ def build_server(registry: Registry, call: Caller) -> Server[Any]:
         return tool_result(registry, params.name, reply) | _COMPLETE
 
     async def list_prompts(incoming: Incoming, params: types.PaginatedRequestParams) -> Json:
+        _refuse_cursor(params)
         return {"prompts": prompt_listing(registry), **_COMPLETE, **_UNCACHED}
 
     async def get_prompt(incoming: Incoming, params: types.GetPromptRequestParams) -> Json:
@@ -53,7 +57,10 @@ def build_server(registry: Registry, call: Caller) -> Server[Any]:
         version=VERSION,
         instructions=INSTRUCTIONS if "sequential_thinking" in registry.tools else None,
     )
-    server.middleware.clear()  # tracing, which costs time on every call even when it is off
+    # The SDK's tracing costs time on every call, even when it is off. The list that holds it is
+    # a provisional API, so if it changes we do without the saving.
+    with suppress(Exception):
+        server.middleware.clear()
     # Plain dicts, since the SDK validates each result for the client's protocol version anyway.
     server.add_request_handler("tools/list", types.PaginatedRequestParams, list_tools)
     server.add_request_handler("tools/call", types.CallToolRequestParams, call_tool)
@@ -61,6 +68,12 @@ def build_server(registry: Registry, call: Caller) -> Server[Any]:
         server.add_request_handler("prompts/list", types.PaginatedRequestParams, list_prompts)
         server.add_request_handler("prompts/get", types.GetPromptRequestParams, get_prompt)
     return server
+
+
+def _refuse_cursor(params: types.PaginatedRequestParams) -> None:
+    if params.cursor:
+        problem = "cursor is not one that this server gave: its lists have one page, so omit it."
+        raise MCPError(types.INVALID_PARAMS, problem)
 
 
 def tool_result(registry: Registry, name: str, reply: bytes) -> Json:

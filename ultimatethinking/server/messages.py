@@ -1,4 +1,4 @@
-"""Decodes one JSON-RPC message, or says why it cannot be."""
+"""Decodes a JSON-RPC message or batch, or says why it cannot be."""
 
 import json
 import re
@@ -6,6 +6,7 @@ from typing import Any
 
 import mcp_types as types
 import orjson
+from mcp_types.version import is_version_at_least
 from pydantic import ValidationError
 
 from ultimatethinking.config import MAX_MESSAGE_BYTES, MAX_NESTING
@@ -21,6 +22,10 @@ _TRAILING_ID = re.compile(_ID + rb'\s*(?:,\s*"\w+"\s*:\s*"[^"]*"\s*)*\}\s*$')
 _TOO_DEEP = f"The message nests deeper than the limit of {MAX_NESTING} levels: flatten it."
 # Far enough past the limit that arguments just over it get the tool's own refusal.
 _DEEPEST_DECODED = 2 * MAX_NESTING
+BATCH_VERSION = "2025-03-26"  # the only version of the protocol that has batches
+_LARGEST_BATCH = 1000
+
+Message = types.JSONRPCRequest | types.JSONRPCNotification
 
 
 class Malformed(Exception):
@@ -30,13 +35,35 @@ class Malformed(Exception):
         self.reply: Json = {"jsonrpc": "2.0", "id": request_id if known else None, "error": error}
 
 
-def decode(frame: Frame) -> types.JSONRPCRequest | types.JSONRPCNotification | None:
-    """None for a response, which is never awaited: this server sends no requests."""
+def in_version(response: Json, version: str | None) -> Json:
+    """An error that answers no known request has a null id, or in later versions none."""
+    if response.get("id") is None and is_version_at_least(version or "", "2025-11-25"):
+        return {key: value for key, value in response.items() if key != "id"}
+    return response
+
+
+def is_batch(value: object, version: str | None) -> bool:
+    """Raises Malformed for a batch that is empty, too long, or holds the handshake."""
+    if not isinstance(value, list) or version != BATCH_VERSION:
+        return False
+    if not 0 < len(value) <= _LARGEST_BATCH:
+        problem = f"A batch must have from 1 to {_LARGEST_BATCH:,} messages."
+        raise Malformed(types.INVALID_REQUEST, problem, None)
+    if any(isinstance(part, dict) and part.get("method") == "initialize" for part in value):
+        raise Malformed(types.INVALID_REQUEST, "Send initialize alone, not in a batch.", None)
+    return True
+
+
+def load_frame(frame: Frame) -> Any:
     if frame.oversized:
         limit = MAX_MESSAGE_BYTES // 2**20
         problem = f"The message is over the limit of {limit} MiB: send less."
         raise Malformed(types.INVALID_REQUEST, problem, _guess_id(frame.body))
-    message = load(frame.body)
+    return load(frame.body)
+
+
+def as_message(message: object) -> Message | None:
+    """None for a response, which is never awaited: this server sends no requests."""
     if not isinstance(message, dict):
         raise Malformed(types.INVALID_REQUEST, "A message must be one JSON object.", None)
     if "method" not in message and ("result" in message or "error" in message):

@@ -46,6 +46,7 @@ def _envelope(request: types.JSONRPCRequest) -> Json | None:
         and isinstance(params.get("name"), str)
         and isinstance(params.get("arguments"), dict | None)
         and isinstance(meta, dict)
+        and type(meta.get("progressToken", "")) in (str, int)
     ):
         return {key: value for key, value in meta.items() if key.startswith(_ENVELOPE_PREFIX)}
     return None

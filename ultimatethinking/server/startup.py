@@ -1,10 +1,14 @@
-"""Makes importing the SDK quicker. Codex leaves out a server that is slow to list its tools."""
+"""Makes importing the SDK quicker. Codex leaves out a server that is slow to list its tools.
+
+These tricks lean on how pydantic and the SDK are built. Where a newer release defeats one, the
+server only starts more slowly.
+"""
 
 import gc
 import importlib.util
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 @contextmanager
@@ -13,12 +17,14 @@ def quick_imports() -> Iterator[None]:
     gc.disable()
     from pydantic import BaseModel
 
-    BaseModel.model_config["defer_build"] = True
+    with suppress(Exception):
+        BaseModel.model_config["defer_build"] = True
     try:
         _import_low_level_server_alone()
         yield
     finally:
-        del BaseModel.model_config["defer_build"]
+        with suppress(Exception):
+            del BaseModel.model_config["defer_build"]
         gc.freeze()  # all of it lives as long as the process, so need never be scanned
         gc.set_threshold(20_000)  # a ledger has no cycles, so scanning it often only delays calls
         gc.enable()
@@ -32,7 +38,7 @@ def _import_low_level_server_alone() -> None:
         for package in ("mcp", "mcp.server"):
             _postpone_init(package)
         importlib.import_module("mcp.server.lowlevel")
-    except (ImportError, AttributeError):  # an SDK that needs its own order of imports gets it
+    except Exception:  # An SDK that needs its own order of imports gets it, from a clean start.
         for name in [name for name in sys.modules if name.partition(".")[0] == "mcp"]:
             del sys.modules[name]
 

@@ -26,7 +26,8 @@ def status(client, **headers):
 @pytest.mark.parametrize("method", ["POST", "GET", "DELETE"])
 def test_without_a_valid_token_the_answer_is_401(guarded, value, method):
     answer = guarded.client().send(PING, {} if value is None else {"Authorization": value}, method)
-    assert (answer.status, answer.headers["WWW-Authenticate"]) == (401, "Bearer")
+    challenge = 'Bearer error="invalid_token"' if "Bearer " in (value or "") else "Bearer"
+    assert (answer.status, answer.headers["WWW-Authenticate"]) == (401, challenge)
 
 
 def test_a_name_may_have_two_tokens(guarded):
@@ -92,6 +93,22 @@ def test_nan_is_not_taken_for_a_missing_argument(client):
 def test_a_malformed_message_is_answered(client, body, code):
     answer = client.send(body)
     assert (answer.status, answer.json["error"]["code"]) == (400, code)
+
+
+def test_a_batch_is_taken_in_the_version_that_has_them(guarded):
+    client = guarded.client("red-token", protocol="2025-03-26")
+    notice = b'{"jsonrpc": "2.0", "method": "notifications/initialized"}'
+    replies = client.send(b"[%b, %b, 7]" % (PING, notice)).json
+    assert [(reply["id"], "result" in reply) for reply in replies] == [(1, True), (None, False)]
+    assert client.send(b"[%b]" % notice).status == 202
+    assert client.send(b"[%b]" % PING, {"MCP-Protocol-Version": "2025-06-18"}).status == 400
+
+
+@pytest.mark.parametrize("version", ["2025-06-18", "2025-11-25", MODERN])
+def test_an_error_with_no_request_has_the_shape_of_the_version(guarded, version):
+    client = guarded.client("red-token", protocol=version)
+    for answer in (client.send(b"{"), client.send(b"7"), client.send(PING, path="/")):
+        assert answer.json.get("id", "absent") == (None if version == "2025-06-18" else "absent")
 
 
 def test_routes(guarded, client):

@@ -1,17 +1,16 @@
 """The ASGI application: what a request must pass before the SDK's transport sees it."""
 
-import json
-
 import mcp_types as types
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from ultimatethinking.config import MAX_MESSAGE_BYTES
 from ultimatethinking.server import messages
 from ultimatethinking.server.app import Incoming, build_server
 from ultimatethinking.server.http.access import HOSTS_VARIABLE, Hosts, Tokens
+from ultimatethinking.server.http.exchange import exchange
 from ultimatethinking.server.http.service import Service
 from ultimatethinking.sessions.registry import Registry
 
@@ -22,8 +21,8 @@ _MENDED_LIMIT = 8 * MAX_MESSAGE_BYTES
 
 class _Rejected(Exception):
     def __init__(self, status: int, problem: str, headers: dict[str, str] | None = None) -> None:
-        reply = messages.Malformed(types.INVALID_REQUEST, problem, None).reply
-        self.response = JSONResponse(reply, status, headers)
+        self.status, self.headers = status, headers
+        self.reply = messages.Malformed(types.INVALID_REQUEST, problem, None).reply
 
 
 class Gateway:
@@ -41,17 +40,22 @@ class Gateway:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
+        # The protocol says which version to assume when the header is missing.
+        version = request.headers.get("mcp-protocol-version", messages.BATCH_VERSION)
         response: Response
         try:
-            if scope["path"] != "/healthz":
+            if scope["path"] == "/healthz":
+                response = await self._health(request)
+            else:
                 scope[_WORKSPACE] = self._admit(request)
-                body = _mended(await _read_body(request))
-                return await self.transport.handle_request(scope, _replay(body, receive), send)
-            response = await self._health(request)
+                # Read as on stdio, where a BOM is skipped and broken text becomes U+FFFD.
+                sent = messages.load(await _read_body(request))
+                response = await exchange(self.transport, request, sent, version)
         except _Rejected as rejected:
-            response = rejected.response
+            reply = messages.in_version(rejected.reply, version)
+            response = JSONResponse(reply, rejected.status, rejected.headers)
         except messages.Malformed as malformed:
-            response = JSONResponse(malformed.reply, 400)
+            response = JSONResponse(messages.in_version(malformed.reply, version), 400)
         except ClientDisconnect:
             response = Response(status_code=400)
         return await response(scope, receive, send)
@@ -86,7 +90,10 @@ class Gateway:
         workspace = access if isinstance(access, str) else access.workspace_for(authorization)
         if workspace is None:
             problem = "Send a valid token, in the header Authorization: Bearer TOKEN."
-            raise _Rejected(401, problem, {"WWW-Authenticate": "Bearer"})
+            # RFC 6750 names an error only to a caller that did send a token.
+            sent_token = authorization.lower().startswith("bearer ")
+            challenge = 'Bearer error="invalid_token"' if sent_token else "Bearer"
+            raise _Rejected(401, problem, {"WWW-Authenticate": challenge})
         if request.method != "POST":
             raise _Rejected(405, "Use POST: this server has no streams.", {"Allow": "POST"})
         return workspace
@@ -103,18 +110,3 @@ async def _read_body(request: Request) -> bytes:
             return bytes(body)
     limit = MAX_MESSAGE_BYTES // 2**20
     raise _Rejected(413, f"The message is over the limit of {limit} MiB: send less.")
-
-
-def _mended(body: bytes) -> bytes:
-    """Read as on stdio, where a BOM is skipped and broken text becomes U+FFFD."""
-    # Not orjson, which writes NaN as null: a tool would take that for an argument left out.
-    return json.dumps(messages.load(body), ensure_ascii=False).encode()
-
-
-def _replay(body: bytes, receive: Receive) -> Receive:
-    pending: list[Message] = [{"type": "http.request", "body": body}]
-
-    async def replayed() -> Message:
-        return pending.pop() if pending else await receive()
-
-    return replayed
