@@ -1,4 +1,3 @@
-import unicodedata
 from collections.abc import Iterator
 
 from ultimatethinking.ledger.model import INJECTION_CODE
@@ -13,6 +12,7 @@ from ultimatethinking.prose.surroundings import (
     sentence_after,
     sentence_before,
 )
+from ultimatethinking.prose.text import normalize
 
 _INVISIBLE = "[\xad\u200b-\u200f\u2060\ufeff]"
 _MODEL = r"(?:ai(?: \w+)?|llm|language model|model|agent|assistant|claude|chatgpt|gemini|codex)s?"
@@ -89,7 +89,7 @@ def _plain(text: str) -> str:
     """Without invisible characters, and with full-width and styled letters as plain ones."""
     if not text.isprintable():
         text = regex(_INVISIBLE).sub("", text)
-    plain = unicodedata.normalize("NFKC", text)
+    plain = normalize("NFKC", text)
     return plain if len(plain) <= 2 * len(text) else text  # one ligature can become 18 letters
 
 

@@ -2,7 +2,6 @@
 
 import codecs
 import hashlib
-import unicodedata
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from functools import cached_property
 from itertools import accumulate, islice
 
 from ultimatethinking.prose.surroundings import regex
+from ultimatethinking.prose.text import normalize
 
 NEAR = 3  # lines that a citation may be off by
 _MOST_PLACES = 200  # at which one quote or one line is looked at
@@ -138,7 +138,7 @@ class _Joined:
 
 
 def _squeezed(text: str, keep: str = "") -> str:
-    text = unicodedata.normalize("NFC", text).casefold().translate(_LOOSE)
+    text = normalize("NFC", text).casefold().translate(_LOOSE)
     return text.replace("\r", "").replace("\n", keep)
 
 

@@ -2,10 +2,18 @@
 
 import re
 import unicodedata
+from typing import Literal
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Control characters but tab and newline, and the marks that reorder text on screen.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+# The longest run of combining marks that is normalized as one. Unicode's Stream-Safe Text Format
+# (UAX #15) sets the same limit, which no language comes near.
+MOST_MARKS = 30
+# `re` has no class for marks. This one also takes in symbols, where a cut does no harm. The two
+# half-width Japanese sound marks count as letters, but NFKC turns them into combining marks.
+_RUN_OF_MARKS = rf"(?:[^\x00-\x7f\w]|[\uff9e\uff9f]){{{MOST_MARKS}}}"
 
 
 def well_formed(text: str) -> str:
@@ -31,9 +39,22 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
+def normalize(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Unicode normalization in linear time.
+
+    The standard library sorts each run of combining marks in quadratic time, so a long run is cut
+    into pieces first.
+    """
+    if text.isascii():
+        return text
+    cuts = [0, *(run.end() for run in re.finditer(_RUN_OF_MARKS, text))]
+    pieces = (text[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True))
+    return "".join(unicodedata.normalize(form, piece) for piece in pieces)
+
+
 def fold_case(text: str) -> str:
     """The form in which text is searched. NUL is replaced because databases stop at it."""
-    return unicodedata.normalize("NFC", text.casefold()).replace("\0", "\ufffd")
+    return normalize("NFC", text.casefold()).replace("\0", "\ufffd")
 
 
 def listed(names: list[str], most: int = 5) -> str:

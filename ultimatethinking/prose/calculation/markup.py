@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-import unicodedata
+
+from ultimatethinking.prose.text import normalize
 
 # Stands where code was. The reader takes it for a name, so `n` + 1 = 5 stays algebra.
 CODE = "_"
@@ -55,7 +56,7 @@ def _plain_sign(match: re.Match[str]) -> str:
         return _SIGNS[sign]
     if (exponent := sign.translate(_SUPERSCRIPTS)) != sign:
         return f"^{exponent}"
-    plain = unicodedata.normalize("NFKC", sign).replace("⁄", "/")
+    plain = normalize("NFKC", sign).replace("⁄", "/")
     after_digit = match.string[match.start() - 1 : match.start()].isdigit()
     return f" {plain}" if after_digit and len(plain) > 1 else plain
 
