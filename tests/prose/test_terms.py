@@ -1,0 +1,42 @@
+import pytest
+
+from ultimatethinking.prose.terms import is_routine, terms
+
+
+@pytest.mark.parametrize(
+    ("asked", "written"),
+    [
+        ("caching", "The caches are cold."),
+        ("retried", "It retries twice."),
+        ("file status", "getFileStatus() is slow"),
+        ("maxSize", "max_size = 20"),
+        ("http server", "class HTTPServer"),
+        ("pool", "see src/db/pool.py:42"),
+        ("url", "two URLs"),
+        ("cafe", "Café"),
+        ("pool", "the pool’s limit"),
+        ("连接池", "数据库连接池已满"),
+        ("池", "连接池"),
+        ("タイムアウト", "接続がタイムアウトする"),
+        ("연결", "연결이 끊어졌다"),
+        ("redis", "使用Redis缓存"),
+        ("ПУЛ", "пул соединений"),
+        ("pool", "ｐｏｏｌ"),
+    ],
+)
+def test_a_text_has_the_terms_by_which_people_ask_for_it(asked, written):
+    assert terms(asked)
+    assert set(terms(asked)) <= set(terms(written))
+
+
+def test_grammar_and_punctuation_give_no_terms():
+    assert terms("It isn't that, is it? -- ___ \0 \ud800") == []
+
+
+def test_a_version_is_one_term():
+    assert terms("Netty 4.1.46.") == ["netti", "4.1.46"]
+
+
+def test_routine_words_are_told_from_a_subject():
+    found = terms("Investigating 3 failures: 404 from the gateway")
+    assert [term for term in found if not is_routine(term)] == ["404", "gateway"]
