@@ -97,3 +97,28 @@ def test_saying_a_stale_thought_again_is_its_repair(agent):
     agent.think(LONG, references=[1])
     agent.revise(1, "The pool is large.")
     assert codes(agent.think(LONG)) == []
+
+
+RUN = "Let me run the whole suite again."
+LOOK = "Check the contents of the settings file."
+EDIT = "The key lacks the tenant, so add it."
+OTHER_EDIT = "The second branch has the same fault: patch it."
+
+
+@pytest.mark.parametrize(
+    ("texts", "reported"),
+    [
+        ([RUN, RUN], []),
+        ([RUN, EDIT, RUN, OTHER_EDIT, RUN, "It was the time zone all along.", RUN], []),
+        ([LOOK, EDIT, LOOK, OTHER_EDIT, LOOK], []),
+        ([RUN, RUN, RUN, RUN], [3, 4]),
+        ([RUN, "Still red.", RUN, "Same failure.", RUN], [5]),
+        ([RUN, EDIT, RUN, EDIT, RUN, EDIT], [5, 6]),
+        ([RUN, "Patch it.", RUN, "Patch it.", RUN], [5]),
+        ([LOOK, EDIT, LOOK, EDIT, LOOK], [5]),
+        ([STUCK, EDIT, STUCK, OTHER_EDIT, STUCK], [5]),
+    ],
+)
+def test_a_loop_is_named_by_its_third_round_and_a_rerun_never(agent, texts, reported):
+    replies = [agent.think(text) for text in texts]
+    assert [reply["thoughtNumber"] for reply in replies if codes(reply)] == reported
