@@ -1,0 +1,184 @@
+"""The cases are model-written and model-labelled, in the forms that each runner prints."""
+
+import pytest
+
+from ultimatethinking.prose.runner_summaries import read_summaries
+from ultimatethinking.prose.success_claims import contradiction
+from ultimatethinking.prose.trials import reports_a_trial
+
+FAILING = "pytest: 7 failed, 113 passed, exit code 1"
+FAILED_TESTS = (
+    FAILING,
+    "$ pytest -q => 1 failed, 40 passed in 0.52s",
+    "===== 2 failed in 0.12s =====",
+    "113 passed, 2 errors in 1.20s",
+    "pytest: 1 error in 0.08s",
+    "!!! Interrupted: 1 error during collection !!!",
+    "FAILED tests/test_a.py::test_b - AssertionError: expected 3, got 4",
+    "FAILED tests/test_a.py::test_b - ValueError: x was None\n1 failed, 9 passed in 1s",
+    "Ran 12 tests in 0.003s\n\nFAILED (failures=1, expected failures=2)",
+    "FAILED (errors=2)",
+    "Test Suites: 1 failed, 3 passed, 4 total\nTests: 2 failed, 30 passed\nSnapshots: 3 passed",
+    " Tests  2 failed | 30 passed (32)",
+    "FAIL src/app.test.tsx",
+    "  41 passing (2s)\n  3 failing",
+    "--- FAIL: TestParse (0.00s)\nFAIL\nFAIL\texample.com/a\t0.01s\nok  \texample.com/b\t0.02s",
+    "FAIL example.com/a [build failed]",
+    "test result: FAILED. 10 passed; 1 failed; 0 ignored; 0 measured",
+    "[ERROR] Tests run: 52, Failures: 0, Errors: 2, Skipped: 1",
+    "14 tests completed, 2 failed",
+    "Failed!  - Failed:     2, Passed:    40, Skipped:     0, Total:    42",
+    "Test summary: total: 3, failed: 1, succeeded: 2, skipped: 0",
+    "31 examples, 2 failures, 1 pending",
+    "9 runs, 20 assertions, 0 failures, 1 errors, 0 skips",
+    "Tests: 5, Assertions: 10, Failures: 1.",
+    "80% tests passed, 2 tests failed out of 10",
+    "[  PASSED  ] 8 tests.\n[  FAILED  ] 2 tests, listed below:",
+    "Executed 10 tests, with 2 failures (0 unexpected)",
+    "# pass 7\n# fail 2",
+    "3 of 40 tests failed",
+    "npm test: 37/40 passed",
+)
+FAILED_BUILDS = (
+    "[INFO] BUILD FAILURE",
+    "BUILD FAILED in 4s",
+    "Build FAILED.",
+    "error: could not compile `app` (bin) due to 2 previous errors",
+    "make: *** [Makefile:12: all] Error 2",
+    "ninja: build stopped: subcommand failed.",
+    "src/a.ts(3,7): error TS2322: Type 'string' is not assignable",
+    "Found 3 errors in 2 files.",
+    "tsc --noEmit: Found 1 error.",
+    "webpack 5.90.0 compiled with 2 errors",
+)
+PASSED = (
+    "120 passed, 3 xfailed, 2 warnings in 3.1s",
+    "pytest: 0 failed, 120 passed",
+    "Ran 12 tests in 0.003s\n\nOK (expected failures=2)",
+    "Tests: 32 passed, 32 total",
+    "41 passing (2s)",
+    "ok  \texample.com/b\t(cached)",
+    "test result: ok. 10 passed; 0 failed; 0 ignored",
+    "Tests run: 52, Failures: 0, Errors: 0, Skipped: 1",
+    "Passed!  - Failed:     0, Passed:    42",
+    "31 examples, 0 failures",
+    "100% tests passed, 0 tests failed out of 10",
+    "BUILD SUCCESSFUL in 3s",
+    "tsc: Found 0 errors.",
+)
+NO_SUMMARIES = (
+    "ERROR: connection refused",
+    "the test logs 2 errors, as it should",
+    "test_lockout: 3 failed logins lock the account",
+    "Test 3 failed with IntegrityError",
+    "the queue shows 12 failed",
+    "tests/test_errors.py::test_failed_login PASSED",
+    "mypy: Found 3 errors in 2 files (checked 40 source files)",
+    "make: [clean] Error 1 (ignored)",
+    "the tests of #12 failed to cover it",
+)
+
+
+@pytest.mark.parametrize("output", FAILED_TESTS + FAILED_BUILDS)
+def test_a_failure_contradicts_passing_tests(output):
+    assert contradiction(["All tests pass."], [output])
+    assert bool(contradiction(["The build succeeds."], [output])) == (output in FAILED_BUILDS)
+
+
+@pytest.mark.parametrize("output", PASSED)
+def test_a_success_is_read_as_one(output):
+    assert {summary.failed for summary in read_summaries(output)} == {False}
+
+
+@pytest.mark.parametrize("text", NO_SUMMARIES)
+def test_other_talk_of_failure_is_no_summary(text):
+    assert read_summaries(text) == []
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        *("The tests are passing now.", "Fixed the timeout error, and the suite is green."),
+        *("All 113 tests pass.", "Everything passes with no failures.", "CI is green"),
+        *("Verified that the existing tests still pass.", "The fix passes all tests."),
+        *("120 tests pass.", "The unit tests pass.", "Tests and build pass.", "All green."),
+        "The parser does not crash any more and all tests pass.",
+        "It returns None when the key is absent, and the tests pass.",
+        "All tests pass without changes to the API.",
+    ],
+)
+def test_ways_to_say_that_tests_pass(claim):
+    assert contradiction([claim], [FAILING]).summary == "7 failed, 113 passed"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        *("Not all tests pass.", "Do the tests pass?", "If the tests pass, ship it."),
+        *("I need to make the tests pass.", "Most tests pass.", "113 tests pass."),
+        *("The tests passed before my change.", "The new test passes.", "The other tests pass."),
+        *("The tests pass except for the network ones.", 'The PR says "all tests pass".'),
+        *("The tests pass; the 7 failures are in the docs plug-in.", "The tests pass a mock in."),
+        *("The tests pass on main.", "Run it again and check that the tests pass."),
+        "If we pin the version and clear the cache, the tests pass.",
+    ],
+)
+def test_statements_that_a_failure_does_not_contradict(statement):
+    assert contradiction([statement], [FAILING]) is None
+
+
+@pytest.mark.parametrize(
+    ("evidence", "is_contradicted"),
+    [
+        (["before: 7 failed, 113 passed", "after: 120 passed"], False),
+        (["with the fix: 120 passed", "without it: 7 failed, 113 passed"], False),
+        (["pytest: 7 failed, 113 passed", "pytest: 120 passed"], False),
+        (["pytest: 7 failed -> 120 passed"], False),
+        (["pytest went from 7 failed to 120 passed"], False),
+        (["pytest: 7 failed before, 120 passed after"], False),
+        (["pytest: 120 passed (was 7 failed)"], False),
+        (["pytest: 7 failed, 113 passed", "after the fix: all green"], False),
+        (["on main:\nFAILED tests/a.py::b\n1 failed, 9 passed"], False),
+        (["pytest: 2 failed (known, no network here), 118 passed"], False),
+        (["pytest: 120 passed", "make: *** [html] Error 2"], False),
+        (["before: 120 passed", "after: 7 failed, 113 passed"], True),
+        (["pytest: 120 passed before, 7 failed after"], True),
+        (["before: 9 failed, 111 passed; after: 7 failed, 113 passed"], True),
+        (["unit tests: 120 passed", "integration tests: 2 failed, 8 passed"], True),
+        (["pytest: 2 failed, 8 passed", "jest: 30 passed"], True),
+        (["integration tests: 2 failed, 8 passed", "unit tests: 120 passed"], True),
+        (["pytest: 2 failed, 8 passed", "$ ruff check => All checks passed!"], True),
+        (["after the fix: 2 failed, 8 passed", "on main: 10 passed"], True),
+    ],
+)
+def test_only_the_last_word_on_the_present_code_counts(evidence, is_contradicted):
+    assert bool(contradiction(["All tests pass."], evidence)) == is_contradicted
+
+
+def test_a_claim_about_some_tests_may_be_about_the_run_that_passed():
+    evidence = ["unit: 120 passed", "integration: 2 failed, 8 passed"]
+    assert contradiction(["The unit tests pass."], evidence) is None
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        *("a 4,736-case fuzz found no mismatch", "fuzz.py: 5405 cases, 0 bad", "120 passed"),
+        *("p99 fell from 900 ms to 40 ms", "$ python repro.py => ok", "ran it on both inputs"),
+        *("the suite is green", "RSS stays at 64 MB", "repro.py prints True", "2.1x faster"),
+    ],
+)
+def test_a_run_or_a_measurement_is_a_trial(evidence):
+    assert reports_a_trial(evidence)
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        *('src/pool.py:4 "timeout = 30s"', "tests/test_pool.py:12", "read the parser"),
+        *("the docs say the limit is 10 MB", "will run the tests on 3 machines", "issue #12"),
+        *("not tested", "the request timed out", "it uses version 2.4 of the library"),
+    ],
+)
+def test_what_was_read_or_planned_is_no_trial(evidence):
+    assert not reports_a_trial(evidence)

@@ -1,0 +1,208 @@
+"""Compares a claim that tests or a build pass with the runs that the same thought reports."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from ultimatethinking.prose.runner_summaries import RUNNERS, Stage, Summary, read_summaries
+from ultimatethinking.prose.surroundings import (
+    REACH,
+    quotation_around,
+    regex,
+    sentence_after,
+    sentence_before,
+)
+
+_MOST_CLAIMS = 20
+_MOST_SUMMARIES = 20  # of one evidence entry, whose last ones sum up the rest
+
+_LINK = (
+    r"(?: (?:all|now|still|again|also|is|are|was|were|do|does|stays?|remains?|went|runs?|ran)){0,3}"
+)
+_PASSES = r"(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?|ok)"
+_CLAIMS = {
+    Stage.TESTS: (
+        rf"(?i)\b(?:tests|specs|suites?|test run|CI|everything|pytest|jest|vitest|rspec"
+        rf"|(?:every|go|cargo|npm|make|mvn|dotnet) test|all(?: \d++)?)(?: and (?:the )?\w++)?"
+        rf"{_LINK} {_PASSES}\b"
+        r"|\bpass(?:es|ed) (?:all|the)(?: \w++){0,2} (?:tests|suite)\b"
+    ),
+    Stage.BUILD: (
+        rf"(?i)\b(?:builds?|compilation|tsc|type ?check|CI|everything)(?: and (?:the )?\w++)?"
+        rf"{_LINK} {_PASSES}\b"
+        r"|\b(?:compiles|builds) (?:fine|again|now|with(?:out| no) errors)\b|\bcompiles(?: cleanly"
+        r"|(?=[.,!]| and|$))"
+    ),
+}
+# Words earlier in the sentence that make it a plan, a condition, a denial or a part of the truth.
+_NOT_ASSERTED = (
+    r"(?i)\b(?:if|whether|once|until|unless|when|should|must|needs?|will|would|could|might|may|let"
+    r"|make|makes|making|get|ensure|verify|check|confirm|see|hope\w*|expect\w*|want|goal|aim|todo"
+    r"|assum\w+|suppos\w+|claim\w*|says?|said|thought|not|never|before|previously|earlier)\b"
+    r"|['’]ll\b|n['’]t\b"
+    r"|\b(?:no|none|most|some|few|many|only|other|remaining|rest|half|almost|nearly|\d++ "
+    r"(?:out )?of)\b[\w ]{0,30}$"
+)
+_OPENS_A_PLAN = (
+    r"(?i)\W*+(?:(?:\w++\W++)?(?:if|once|when|until|unless|before|previously)"
+    r"|(?:\w++\W++){0,3}?(?:let|will|ll|should|must|need|want|goal|next|todo|plan))\b"
+)
+_LIMITED = r"(?i)\b(?:except|apart from|other than|besides|save for|but|only|locally)\b"
+_WHOLE_SUITE = (
+    r"(?i)(?:^|[^\w\s`]|\b(?:all|the|full|whole|entire|existing|test|and|so|that|now|\d++))\s*+$"
+)
+_ADMITS_FAILURE = (
+    r"(?i)\b(?:fail\w*|flak\w+|pre-?existing|unrelated|(?:is|are|still|remains?) (?:red|broken)"
+    r"|[1-9]\d*+ (?:\w++ )?errors?|errors? (?:are|is|remains?) (?:\w++ )?(?:known|old|expected"
+    r"|left))\b"
+)
+_DENIES_FAILURE = (
+    r"(?i)\b(?:no|0|zero|none|nothing|without|not a single)(?: (?:more|longer|new|any|tests?)){0,2}"
+    r" (?:fail\w*|flak\w+)"
+)
+# A run of other code than the claim is about, or one whose failure is the wanted result.
+_OTHER_CODE = (
+    r"(?i)\b(?:before|previous(?! errors?)\w*|earlier|original\w*|initial\w*|baseline|at first"
+    r"|first run|was|used to|without|pre-(?:fix|patch|change)|unpatched|unfixed|unmodified"
+    r"|revert\w*|stash\w*|old"
+    r"|(?:on|at|against) (?:origin/)?(?:main|master|trunk|HEAD|upstream|v?\d++\.\d)|mutant"
+    r"|mutat\w+)\b"
+)
+_ACCEPTED = (
+    r"(?i)\b(?:as expected|expected (?:fail\w*|to fail)|known|flak\w+|pre-?existing|unrelated"
+    r"|quarantin\w+|on purpose|deliberate\w*|intentional\w*|allowed to fail)\b|\bexpected(?:[):.]"
+    r"|$)"
+)
+_THEN = (
+    r"(?i)\b(?:after\w*|now|then|finally|fixed|patched|re-?ran|re-?run|retry|second run"
+    r"|with (?:the |my |this )?(?:fix|patch|change))\b"
+)
+_BECOMES = r"->|=>|→|^ to $"
+_SUITES = r"(?i)\b(?:unit|integration|e2e|end-to-end|smoke|frontend|backend|doctests?)\b"
+_PLAIN_SUCCESS = r"(?i)\b(?:pass(?:es|ed|ing)?|green|ok|clean|succeed(?:s|ed)|exit(?: code)?:? 0)\b"
+
+
+@dataclass(frozen=True, slots=True)
+class Contradiction:
+    stage: Stage  # of the claim
+    summary: str  # as the evidence has it
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    summary: Summary
+    text: str
+    names: frozenset[str]  # of the runners and suites that its entry mentions
+    is_excused: bool  # by the words around it
+    follows_a_change: bool
+
+
+def contradiction(statements: Sequence[str], evidence: Sequence[str]) -> Contradiction | None:
+    """The first failure in the evidence that a statement denies, and that none mentions."""
+    claims = list(dict.fromkeys(claim for text in statements for claim in _claims(text, evidence)))
+    if not claims or any(_admits_failure(text) for text in statements):
+        return None
+    entries = [(text, list(_runs(text))) for text in evidence]
+    failures = _standing_failures(entries)
+    counted = (run.summary for _, runs in entries for run in runs if not run.is_excused)
+    some_pass = {summary.stage for summary in counted if not summary.failed}
+    for stage, is_of_all in claims:
+        if stage in some_pass and not is_of_all:
+            continue  # "The unit tests pass" may well be about the run that passed.
+        for run in failures:
+            # Tests cannot pass where nothing was built, unless a run shows that they did.
+            if run.summary.stage is stage or (stage is Stage.TESTS and stage not in some_pass):
+                return Contradiction(stage, run.text)
+    return None
+
+
+def _claims(text: str, evidence: Sequence[str]) -> Iterator[tuple[Stage, bool]]:
+    """What the text asserts to pass, and whether it speaks of the whole of that."""
+    for stage, pattern in _CLAIMS.items():
+        for match in islice(regex(pattern).finditer(text), _MOST_CLAIMS):
+            before, after = sentence_before(text, match.start()), sentence_after(text, match.end())
+            is_question = text.startswith("?", match.end() + len(after)) or after.endswith("?")
+            if not (
+                is_question
+                or not _is_asserted(before)
+                or regex(_LIMITED).search(after)
+                or regex(_OTHER_CODE).match(after.lstrip(" (").replace("without", "", 1))
+                or regex(r" (?:a|an|the|through|to|\W*['\"`])(?!\w)").match(after)
+                or quotation_around(text, match.start() + 1)
+                or _is_a_true_count(before, evidence)
+            ):
+                yield stage, bool(regex(_WHOLE_SUITE).search(before))
+
+
+def _is_asserted(before: str) -> bool:
+    """The opening of a sentence governs all of it, and any other word only its own clause."""
+    clause = regex(r",? (?:and|so) ").split(before)[-1]
+    return not (regex(_NOT_ASSERTED).search(clause) or regex(_OPENS_A_PLAN).match(before))
+
+
+def _is_a_true_count(before: str, evidence: Sequence[str]) -> bool:
+    """As in "113 tests pass" beside "7 failed, 113 passed". "All 113" says more than that."""
+    count = regex(r"(?i)(?<!all )\b(\d++) (?:\w++ )?$").search(before)
+    return bool(count and any(f"{count[1]} pass" in text for text in evidence))
+
+
+def _admits_failure(text: str) -> bool:
+    return bool(regex(_ADMITS_FAILURE).search(regex(_DENIES_FAILURE).sub(" ", text)))
+
+
+def _runs(text: str) -> Iterator[_Run]:
+    """Each summary of one evidence entry, read with the words between it and its neighbours."""
+    summaries = read_summaries(text)[-_MOST_SUMMARIES:]
+    names = frozenset(n.lower() for kind in (RUNNERS, _SUITES) for n in regex(kind).findall(text))
+    is_other_code = False
+    for position, summary in enumerate(summaries):
+        lead = text[summaries[position - 1].end if position else 0 : summary.start]
+        if position:  # Its first clause belongs to the summary before.
+            lead = regex(r"[,;\n]|\. ").split(lead, maxsplit=1)[-1]
+        else:  # A label opens the entry, and long output may come between it and the summary.
+            lead = lead if len(lead) < 2 * REACH else f"{lead[:REACH]} {lead[-REACH:]}"
+        trail = text[summary.end : summary.end + REACH].partition("\n")[0]
+        if summaries[position + 1 : position + 2]:
+            gap = summaries[position + 1].start - summary.end
+            trail = regex(r"[,;]|\. |\((?![^)]*\))").split(trail[:gap], maxsplit=1)[0]
+        changed = bool(
+            regex(_THEN).search(f"{lead} {trail}") or (position and regex(_BECOMES).search(lead))
+        )
+        is_other_code = bool(regex(_OTHER_CODE).search(lead)) or (is_other_code and not changed)
+        is_excused = bool(
+            is_other_code
+            or regex(_OTHER_CODE).search(trail)
+            or any(regex(_ACCEPTED).search(words) for words in (lead, trail))
+        )
+        yield _Run(summary, text[summary.start : summary.end], names, is_excused, changed)
+
+
+def _standing_failures(entries: list[tuple[str, list[_Run]]]) -> list[_Run]:
+    """The failures that are neither excused nor the "before" of a later success."""
+    failures: list[_Run] = []
+    for text, own in entries:
+        is_clean = not any(run.summary.failed for run in own)
+        for run in own:
+            if run.is_excused:
+                continue
+            if run.summary.failed:
+                failures.append(run)
+            # One output may hold several summaries, as go test prints one for each package.
+            elif is_clean or run.follows_a_change:
+                failures = [failure for failure in failures if not _replaces(run, failure)]
+                is_clean = False
+        rest = text[own[-1].summary.end :] if own else text
+        if _ends_in_success(regex(_BECOMES).sub("then", rest) if own else rest):
+            failures = []
+    return failures
+
+
+def _replaces(success: _Run, failure: _Run) -> bool:
+    is_another_suite = success.names - failure.names and failure.names - success.names
+    return not is_another_suite and success.summary.stage in (failure.summary.stage, Stage.TESTS)
+
+
+def _ends_in_success(text: str) -> bool:
+    """An "after" in the writer's own words, as in "after the fix: all green"."""
+    then = regex(_THEN).search(text)
+    return bool(then and regex(_PLAIN_SUCCESS).search(text, then.end(), then.end() + REACH))

@@ -1,0 +1,44 @@
+"""Tells evidence of a test run or a measurement from evidence that was only read or heard."""
+
+from ultimatethinking.prose.runner_summaries import RUNNERS, read_summaries
+from ultimatethinking.prose.surroundings import regex
+
+_NUMBER = r"(?<![\w.:#])\d[\d,.]{0,15}+"
+_TRIED = (
+    r"(?i)^\s*+\$ \S|\bexit(?:ed)?(?: code| status| with)?:? \d"
+    r"|\b(?:ran|re-?ran|reproduced|measured|timed(?! out)|benchmarked|profiled|fuzzed|bisected"
+    r"|tested)\b"
+    rf"|{_NUMBER}[kM]?[ -](?:\w++ ){{0,2}}(?:cases?|inputs|runs|trials|iterations|samples|seeds)\b"
+    rf"|{_NUMBER} ?(?:[nµum]?s|sec|seconds|min|minutes|[kmgt]i?b|%|[x×]|\w{{1,9}}/s|[rqt]ps"
+    rf"|fps)(?!\w)"
+)
+# These name a way to try something, and count only beside a result.
+_METHOD = (
+    rf"{RUNNERS}|\b(?:tests?|suite|fuzz\w*+|bench\w*+|profil\w++|repro\w*+|timeit|p\d\d|metrics?)\b"
+)
+_RESULT = (
+    r"(?i)(?<![\w.:#/-])\d|\b(?:pass(?:es|ed|ing)?|fail(?:s|ed|ing)?|green|ok|clean"
+    r"|prints?|printed|raise[sd]|returns?|returned|crash(?:es|ed)|no (?:mismatch|differ|fail))"
+)
+_NOT_DONE = (
+    r"(?i)\b(?:will|should|would|to ?do|plan(?:ned)? to|needs? to|(?:not|never)(?: yet| been)* "
+    r"(?:run|ran|tested|measured|reproduced)|guess\w*|estimat\w+"
+    r"|(?:docs?|documentation|readme|spec|manual|changelog|comment|config\w*|vendor)(?: says?"
+    r"| states?|:))"
+)
+# A cited line may hold any number, as `timeout = 30s` does.
+_CITATION = (
+    r"(?<!\S)\S{1,300}?\.\w{1,9}:\d++(?:-\d++)?:? ?(?:\"(?:[^\"\\]|\\.){0,1000}+\"|'[^']{0,1000}+'"
+    r"|`[^`]{0,1000}+`)?"
+)
+
+
+def reports_a_trial(evidence: str) -> bool:
+    if read_summaries(evidence):
+        return True
+    text = regex(_CITATION).sub(" ", evidence)
+    if regex(_NOT_DONE).search(text):
+        return False
+    return bool(
+        regex(_TRIED).search(text) or (regex(_METHOD).search(text) and regex(_RESULT).search(text))
+    )
