@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,8 @@ class Settings:
     directory: Path | None = None
     database_url: str | None = field(default=None, repr=False)  # may hold a password
     workspace: str = field(default_factory=lambda: str(Path.cwd()))
+    # The working directory, when no workspace was given. The caller then reaches its whole project.
+    start_folder: str | None = None
     toolsets: tuple[str, ...] | None = None  # None: the default ones, and every plug-in's
     disabled_checks: frozenset[str] = frozenset()
     max_history_size: int = 1000
@@ -47,6 +49,15 @@ class Settings:
         for name, least in _MINIMUMS.items():
             if not least <= getattr(self, name) <= MAX_INTEGER:
                 raise _bad_limit(name, getattr(self, name))
+
+    def started_in(self, folder: str | os.PathLike[str]) -> "Settings":
+        """For a caller that names no workspace, and works in this folder."""
+        name = workspace_name(folder)
+        return replace(self, workspace=name, start_folder=name)
+
+    def kept_to(self, workspace: str) -> "Settings":
+        """For a caller that reaches this one workspace, as a token or `--workspace` does."""
+        return replace(self, workspace=workspace, start_folder=None)
 
 
 def load_settings(flags: Mapping[str, Any], environ: Mapping[str, str] = os.environ) -> Settings:
@@ -72,6 +83,8 @@ def load_settings(flags: Mapping[str, Any], environ: Mapping[str, str] = os.envi
         is_token_name = "database_url" in values and not {"/", os.sep} & set(workspace)
         is_token_name = is_token_name and workspace not in (".", "..", "~")
         values["workspace"] = workspace if is_token_name else workspace_name(workspace)
+    else:
+        values["workspace"] = values["start_folder"] = workspace_name(Path.cwd())
     quiet = environ.get("DISABLE_THOUGHT_LOGGING", "").strip().lower() in ("true", "1")
     return Settings(
         toolsets=_names(given("toolsets")) or None,
@@ -85,6 +98,12 @@ def workspace_name(given: str | os.PathLike[str]) -> str:
     """A folder is one workspace however it is spelled. Any other name stands as given."""
     path = os.path.expanduser(given)  # noqa: PTH111 - pathlib raises on an unknown ~user
     return os.path.realpath(path) if os.path.isdir(path) else os.fspath(given)  # noqa: PTH112
+
+
+def is_catch_all(folder: str | os.PathLike[str]) -> bool:
+    """Whether it is `/` or the home folder, where clients start a server for any project."""
+    path = Path(folder)
+    return path == path.parent or path == Path(workspace_name("~"))
 
 
 def _peer_history_size(environ: Mapping[str, str]) -> int | None:

@@ -1,6 +1,7 @@
 """What every store must do, run on each of them."""
 
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import orjson
@@ -13,7 +14,7 @@ from ultimatethinking.ledger.export.document import to_document
 from ultimatethinking.sessions.dispatcher import Dispatcher
 from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store import log
-from ultimatethinking.store.base import Commit, SessionKey, SessionSummary
+from ultimatethinking.store.base import Commit, Place, SessionKey, SessionSummary
 from ultimatethinking.store.factory import open_store
 from ultimatethinking.store.search import Hit, Query
 
@@ -129,11 +130,13 @@ def test_delete_takes_only_the_named_sessions(store):
     assert found(store, None, keyword="text") == [1]
 
 
-def test_sessions_are_listed_last_updated_first(store):
+def test_sessions_are_listed_in_the_order_of_writes_whatever_the_clock(store, monkeypatch):
     append(store, key=FOREIGN, at=LATER)
-    for key in (KEY, OTHER, KEY):  # within one millisecond, the last written leads
+    an_hour_ago = time.time_ns() - 3600 * 10**9
+    monkeypatch.setattr(time, "time_ns", lambda: an_hour_ago)
+    for key in (KEY, OTHER, KEY):
         append(store, key=key)
-    assert store.sessions(None) == [summary(FOREIGN, LATER), summary(KEY), summary(OTHER)]
+    assert store.sessions(None) == [summary(KEY), summary(OTHER), summary(FOREIGN, LATER)]
     assert store.sessions(KEY.workspace) == [summary(KEY), summary(OTHER)]
     assert store.sessions(KEY.workspace, 1) == [summary(KEY)]
 
@@ -195,8 +198,8 @@ def test_search_agrees_with_its_definition_on_any_text(store):
 
 def test_search_keeps_to_its_scope_and_pages_in_order(store):
     append(store, added=[row(1, "pool"), row(2, "pool", flagged=True)])
-    append(store, key=OTHER, at=LATER, added=[row(3, "pool")])
     append(store, key=FOREIGN, added=[row(4, "pool")])
+    append(store, key=OTHER, at=LATER, added=[row(3, "pool")])
     assert found(store, None, keyword="pool") == [3, 4, 1, 2]
     assert found(store, keyword="pool") == [3, 1, 2]
     assert found(store, keyword="pool", session_id=KEY.id) == [1, 2]
@@ -278,3 +281,37 @@ def test_a_hold_lasts_until_it_is_released(new_store):
     assert first.hold(KEY)
     second.close()
     assert first.hold(FOREIGN, alone=True)
+
+
+def test_an_imported_session_is_listed_by_its_own_date(store):
+    def imported(key, at):
+        with store.writing(key) as writer:
+            writer.append(Commit(b"[]", summary(key, at), imported=True))
+
+    append(store, key=KEY)
+    imported(OTHER, "2021-01-01T00:00:00.000Z")
+    imported(FOREIGN, "2020-01-01T00:00:00.000Z")
+    assert [listed.key for listed in store.sessions(None)] == [KEY, OTHER, FOREIGN]
+
+
+def test_several_workspaces_are_read_together(store):
+    third = SessionKey("third", KEY.id)
+    for key in (KEY, OTHER, FOREIGN, third):
+        append(store, key=key, added=[row(1, "The pool.")])
+    both = (KEY.workspace, "third")
+    assert [listed.key for listed in store.sessions(both)] == [third, OTHER, KEY]
+    assert [listed.key for listed in store.sessions(both, session_id=KEY.id)] == [third, KEY]
+    assert store.search(Query(both, keyword="pool"), 0, 10)[0] == 3
+    assert store.search(Query((), keyword="pool"), 0, 10)[0] == 0
+
+
+def test_a_place_is_kept_while_its_workspace_has_a_session(store):
+    assert store.workspaces() == {}
+    for key in (KEY, OTHER, FOREIGN):
+        append(store, key=key)
+    store.set_place(KEY.workspace, Place("/old", "/repo"))
+    store.set_place(KEY.workspace, Place("/tree", "/repo"))
+    store.delete(OTHER)
+    assert store.workspaces() == {KEY.workspace: ("/tree", "/repo"), FOREIGN.workspace: None}
+    store.delete(KEY)
+    assert store.workspaces() == {FOREIGN.workspace: None}

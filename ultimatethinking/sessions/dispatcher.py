@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ import orjson
 
 from ultimatethinking.analysis.entries import MOST_FINDINGS
 from ultimatethinking.config import Settings
-from ultimatethinking.errors import Refusal, where
+from ultimatethinking.errors import Refusal, StoreError, where
 from ultimatethinking.ledger.export.document import history_entry
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.plugin.builtin import CallInfo
@@ -19,6 +20,7 @@ from ultimatethinking.sessions.registry import Registry, takes_session_id
 from ultimatethinking.sessions.routing import Choice, Router
 from ultimatethinking.sessions.transaction import Transaction
 from ultimatethinking.store.base import SessionKey, Store
+from ultimatethinking.store.scope import Scope
 from ultimatethinking.store.stored_sessions import StoredSessions
 from ultimatethinking.tools.arguments.parse import Parsed, parse
 from ultimatethinking.tools.base import BuiltinTool
@@ -54,7 +56,9 @@ class Dispatcher:
         self._settings, self._store, self._registry = settings, store, registry
         self._local, self._on_thought = local, on_thought
         self._cache = SessionCache(store, settings.workspace, settings.max_sessions)
-        self._stored = StoredSessions(store, settings.workspace)
+        self._scope = Scope(store, settings if local else settings.kept_to(settings.workspace))
+        self._stored = StoredSessions(self._scope)
+        self._has_recorded_places = False
         self._router = Router(store, settings.workspace, has_current=local)
 
     def call(self, name: str, arguments: object, default_session: str | None = None) -> bytes:
@@ -128,10 +132,17 @@ class Dispatcher:
             raise
         if session.position:
             self._router.adopt(call.choice)
+            self._record_places(is_new=session.position.version == 1)
         for node in transaction.effects.added:
             if self._on_thought and node.is_thought:
                 self._on_thought(history_entry(node))
         return reply
+
+    def _record_places(self, *, is_new: bool) -> None:
+        if self._local and self._store.persistent and (is_new or not self._has_recorded_places):
+            with suppress(StoreError):  # the call itself has been stored, so it must not fail
+                self._scope.record_places()
+                self._has_recorded_places = True
 
     def _read(self, call: _Call, session: OpenSession) -> bytes:
         transaction = self._begin(call, session)

@@ -39,6 +39,7 @@ class SessionManager:
         settings = Settings(
             directory=None if directory is None else Path(directory).expanduser().absolute(),
             workspace=workspace_name(Path.cwd() if workspace is None else workspace),
+            start_folder=workspace_name(Path.cwd()) if workspace is None else None,
             toolsets=None if toolsets is None else tuple(toolsets),
             disabled_checks=frozenset(disabled_checks),
             max_history_size=max_history_size,

@@ -1,4 +1,4 @@
-"""The interface of a store. tests/store/test_contract.py holds every store to it.
+"""The interface of a store. tests/store/test_contract.py tests every store against it.
 
 A session's log is a list of entries. An entry is one call's events, as a JSON array.
 """
@@ -9,12 +9,19 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from ultimatethinking.store.search import Hit, IndexRow, Query
+from ultimatethinking.store.search import Hit, IndexRow, Query, Workspaces
 
 
 class SessionKey(NamedTuple):
     workspace: str
     id: str
+
+
+class Place(NamedTuple):
+    """Where in git a workspace was when it was written from: see `project.checkout`."""
+
+    checkout: str
+    project: str
 
 
 class Position(NamedTuple):
@@ -53,6 +60,7 @@ class Commit:
     window_start: int = 0  # a store that is not persistent lets earlier thoughts go
     checkpoint: bytes | None = None  # one entry that stands for the whole log up to here
     rewrite: bool = False  # the entry replaces the log, and all earlier text must go
+    imported: bool = False  # the entry is a session from elsewhere, and not new work
 
 
 class Writer(Protocol):
@@ -79,8 +87,18 @@ class Store(ABC):
         """The log from its start, as far as the store has kept it."""
 
     @abstractmethod
-    def sessions(self, workspace: str | None, limit: int | None = None) -> list[SessionSummary]:
-        """The sessions of a workspace, or with None of all, last updated first."""
+    def sessions(
+        self, workspace: Workspaces, limit: int | None = None, *, session_id: str | None = None
+    ) -> list[SessionSummary]:
+        """The sessions there, or only those of one id, latest first: see `store.recency`."""
+
+    @abstractmethod
+    def workspaces(self) -> dict[str, Place | None]:
+        """Each workspace that has a session, with its place if one was set."""
+
+    @abstractmethod
+    def set_place(self, workspace: str, place: Place) -> None:
+        """Keep this for as long as the workspace has a session."""
 
     @abstractmethod
     def search(self, query: Query, offset: int, limit: int) -> tuple[int, list[Hit]]:

@@ -93,6 +93,7 @@ def import_commit(exported: Json, key: SessionKey) -> Commit:
         summary=session_summary(ledger, key),
         added=[index_row(document.node_from(entry)) for entry in exported["thoughts"]],
         checkpoint=checkpoint(ledger, key) if ledger.evicted_count else None,
+        imported=True,
     )
 
 

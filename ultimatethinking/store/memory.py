@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from ultimatethinking.store.base import (
     Commit,
+    Place,
     Position,
     SessionKey,
     SessionSummary,
@@ -15,13 +16,15 @@ from ultimatethinking.store.base import (
     Tail,
     Writer,
 )
-from ultimatethinking.store.search import Hit, IndexRow, Query
+from ultimatethinking.store.recency import recency
+from ultimatethinking.store.search import Hit, IndexRow, Query, Workspaces, names_of
 
 
 @dataclass
 class _Log:
     position: Position
     summary: SessionSummary
+    recency: int = 0
     entries: list[bytes] = field(default_factory=list)  # a checkpoint replaces those before it
     index: dict[int, IndexRow] = field(default_factory=dict)
 
@@ -32,6 +35,8 @@ class MemoryStore(Store):
     def __init__(self) -> None:
         self._lock = threading.RLock()
         self._logs: dict[SessionKey, _Log] = {}  # last written last
+        self._places: dict[str, Place] = {}
+        self._highest_recency = 0
         self._serials = itertools.count(1)
 
     def read(self, key: SessionKey, since: Position | None = None) -> Tail | None:
@@ -56,16 +61,24 @@ class MemoryStore(Store):
         tail = self.read(key)
         return tail.entries if tail else []
 
-    def sessions(self, workspace: str | None, limit: int | None = None) -> list[SessionSummary]:
+    def sessions(
+        self, workspace: Workspaces, limit: int | None = None, *, session_id: str | None = None
+    ) -> list[SessionSummary]:
         with self._lock:
-            return [log.summary for log in self._newest_first(workspace)][:limit]
+            return [log.summary for log in self._newest_first(workspace, session_id)][:limit]
+
+    def workspaces(self) -> dict[str, Place | None]:
+        with self._lock:
+            return {key.workspace: self._places.get(key.workspace) for key in self._logs}
+
+    def set_place(self, workspace: str, place: Place) -> None:
+        self._places[workspace] = place
 
     def search(self, query: Query, offset: int, limit: int) -> tuple[int, list[Hit]]:
         with self._lock:
             hits = [
                 Hit(*log.summary.key, row.number, row.status, row.flagged, row.text)
-                for log in self._newest_first(query.workspace)
-                if query.session_id in (None, log.summary.key.id)
+                for log in self._newest_first(query.workspace, query.session_id)
                 for row in log.index.values()
                 if query.matches(row)
             ]
@@ -76,11 +89,14 @@ class MemoryStore(Store):
             for key in keys:
                 self._logs.pop(key, None)
 
-    def _newest_first(self, workspace: str | None) -> list[_Log]:
+    def _newest_first(self, workspace: Workspaces, session_id: str | None = None) -> list[_Log]:
         logs = [
-            log for key, log in reversed(self._logs.items()) if workspace in (None, key.workspace)
+            log
+            for key, log in reversed(self._logs.items())
+            if (workspace is None or key.workspace in names_of(workspace))
+            and session_id in (None, key.id)
         ]
-        return sorted(logs, key=lambda log: log.summary.updated_at, reverse=True)
+        return sorted(logs, key=lambda log: log.recency, reverse=True)
 
     def _commit(self, key: SessionKey, position: Position, commit: Commit) -> None:
         log = self._logs.pop(key, None)
@@ -88,6 +104,8 @@ class MemoryStore(Store):
             log = _Log(position, commit.summary)
         self._logs[key] = log
         log.position, log.summary = position, commit.summary
+        log.recency = recency(commit, self._highest_recency)
+        self._highest_recency = max(self._highest_recency, log.recency)
         if commit.checkpoint:
             log.entries.clear()
         # A copy, because orjson's bytes keep a buffer many times their length.

@@ -13,6 +13,13 @@ SEPARATOR = "\x1f"
 _EXCERPT_LENGTH = 160
 _EXCERPT_LEAD = 50
 
+# One workspace, several, or with None all that a store has.
+Workspaces = str | tuple[str, ...] | None
+
+
+def names_of(workspaces: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (workspaces,) if isinstance(workspaces, str) else workspaces
+
 
 class IndexRow(NamedTuple):
     number: int  # of its id
@@ -35,12 +42,12 @@ class Hit(NamedTuple):
 
 @dataclass(frozen=True)
 class Query:
-    workspace: str | None  # None searches them all
+    workspace: Workspaces
     category: str | None = None
     tag: str | None = None
     keyword: str | None = None
     match_all: bool = False
-    session_id: str | None = None  # None searches all of the workspace's
+    session_id: str | None = None  # None searches every session there
 
     @cached_property
     def folded_tag(self) -> str | None:

@@ -2,24 +2,52 @@
 
 from dataclasses import replace
 
-from ultimatethinking.store.base import SessionSummary, Store
-from ultimatethinking.store.search import Hit, Query
+from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.store import log
+from ultimatethinking.store.base import SessionKey, SessionSummary
+from ultimatethinking.store.scope import Reach, Scope
+from ultimatethinking.store.search import Hit, Query, names_of
 
 
 class StoredSessions:
-    """One caller's sessions, read-only. No method changes the store or hands it out."""
+    """The sessions of the caller's project, read-only. No method changes or hands out the store."""
 
-    def __init__(self, store: Store, workspace: str) -> None:
-        self._store, self._workspace = store, workspace
+    def __init__(self, scope: Scope) -> None:
+        self._scope, self._store = scope, scope.store
 
     @property
     def persistent(self) -> bool:
         return self._store.persistent
 
+    @property
+    def project_is_unknown(self) -> bool:
+        """If so, the sessions may be those of any number of projects."""
+        return self._scope.project_is_unknown
+
+    def workspaces(self) -> tuple[str, ...]:
+        """Those of the project, the caller's own first."""
+        return self._scope.workspaces()
+
     def in_workspace(self, limit: int | None = None) -> list[SessionSummary]:
         """The sessions written from the caller's own workspace, latest first."""
-        return self._store.sessions(self._workspace, limit)
+        return self._store.sessions(self._scope.workspace, limit)
+
+    def in_project(self, limit: int | None = None) -> list[SessionSummary]:
+        return self._scope.sessions(Reach.PROJECT, limit)
+
+    def find(self, session_id: str) -> SessionKey | None:
+        """The session that an id means. Raises Refusal, naming them, if several fit equally."""
+        found = self._scope.find(session_id)
+        return found[0] if found else None
+
+    def load(self, key: SessionKey) -> Ledger | None:
+        """A copy of the window of one of the project's sessions."""
+        return log.load(self._store, key) if self._scope.includes(key.workspace) else None
 
     def search(self, query: Query, offset: int, limit: int) -> tuple[int, list[Hit]]:
-        """As `Store.search`, in the caller's workspace whichever the query names."""
-        return self._store.search(replace(query, workspace=self._workspace), offset, limit)
+        """As `Store.search`. A query that names no workspace searches the whole project."""
+        if query.workspace is None:
+            allowed = self.workspaces()
+        else:
+            allowed = tuple(filter(self._scope.includes, names_of(query.workspace)))
+        return self._store.search(replace(query, workspace=allowed), offset, limit)

@@ -51,7 +51,8 @@ def test_a_migration_is_all_or_nothing(postgres, database_url, store_at, migrati
 def test_an_older_backup_is_migrated_under_a_running_store(postgres, database_url, store_at):
     store = store_at(database_url)
     append(store, b"1")
-    tables = "thinking_sessions, thinking_entries, thinking_checkpoints, thinking_thoughts"
+    names = ("sessions", "entries", "checkpoints", "thoughts", "places")
+    tables = ", ".join(f"thinking_{name}" for name in names)
     postgres.sql(f"DROP TABLE {tables}; DELETE FROM thinking_migrations", database_url)
     append(store, b"2")
     assert entries(store) == [b"2"]

@@ -1,4 +1,4 @@
-"""`search TEXT`: thoughts that hold the text, in every workspace."""
+"""`search TEXT`: thoughts that contain the text, in every workspace."""
 
 import argparse
 import sys
@@ -26,10 +26,11 @@ def run(args: argparse.Namespace) -> int:
     if not args.text.strip():
         raise Refusal("TEXT is blank: pass the words to look for.")
     settings = options.stored_settings(args)
-    query = Query(stored.scope(args, settings), keyword=well_formed(args.text))
+    only_in = stored.scope(args, settings)
+    query = Query(only_in, keyword=well_formed(args.text))
     with stored.reading(settings) as store:
         _, hits = store.search(query, 0, MAX_INTEGER)
-        has_sessions = bool(hits or store.sessions(query.workspace, 1))
+        has_sessions = bool(hits or store.sessions(only_in, 1))
     matches = [
         {
             "id": f"t{hit.number}",
@@ -48,5 +49,5 @@ def run(args: argparse.Namespace) -> int:
     elif has_sessions:
         note(f"No thought holds {shorten(args.text, 80)!r}.")
     else:
-        note(nothing_stored(settings, query.workspace))
+        note(nothing_stored(settings, only_in))
     return 0

@@ -16,6 +16,7 @@ from ultimatethinking.plugin.builtin import CallInfo, CallView
 from ultimatethinking.project.files import ProjectFiles
 from ultimatethinking.sessions.check_runner import CheckRunner
 from ultimatethinking.store.memory import MemoryStore
+from ultimatethinking.store.scope import Scope
 from ultimatethinking.store.stored_sessions import StoredSessions
 
 
@@ -28,7 +29,7 @@ class ExportReplay:
         self._call = CallInfo(
             settings,
             session_id=None,
-            stored=StoredSessions(MemoryStore(), settings.workspace),
+            stored=StoredSessions(Scope(MemoryStore(), settings)),
             files=lambda: ProjectFiles.of(settings.workspace),
             export=lambda: document,
         )

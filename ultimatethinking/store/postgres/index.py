@@ -17,9 +17,10 @@ from ultimatethinking.store.postgres.encoding import (
     session_digest,
     workspace_digest,
 )
-from ultimatethinking.store.search import Hit, IndexRow, Query
+from ultimatethinking.store.search import Hit, IndexRow, Query, Workspaces, names_of
 
 _MOST_TRIGRAMS = 12
+LATEST_FIRST = "recency DESC, written DESC"  # the order of sessions
 INSERT_ROW = "INSERT INTO thinking_thoughts VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)"
 
 
@@ -59,10 +60,10 @@ def search(db: Connection, query: Query, offset: int, limit: int) -> tuple[int, 
 def search_statement(query: Query, offset: int, limit: int) -> tuple[str, dict[str, Any]]:
     """Each row has the total and one hit. With no hits there is one row, with the total alone."""
     condition, values = _condition(query)
-    order = "updated_at DESC, written DESC, session, number"
+    order = f"{LATEST_FIRST}, session, number"
     statement = f"""
         WITH matches AS (
-            SELECT session, number, updated_at, written
+            SELECT session, number, recency, written
             FROM thinking_thoughts JOIN thinking_sessions USING (session) WHERE {condition}
         ), page AS (
             SELECT * FROM matches ORDER BY {order} LIMIT %(limit)s OFFSET %(offset)s
@@ -94,17 +95,22 @@ def _condition(query: Query) -> tuple[str, dict[str, Any]]:
             values[f"{column}_trigrams"] = _trigrams(text, starts)
             filters[-1] += f" AND trigrams @> %({column}_trigrams)s::smallint[]"
     joint = " AND " if query.match_all else " OR "
-    conditions = [f"({joint.join(filters)})" if filters else "false"]
-    if query.workspace is not None and query.session_id is not None:
-        values["session"] = session_digest(SessionKey(query.workspace, query.session_id))
-        conditions.append("session = %(session)s")
-    elif query.workspace is not None:
-        values["workspace"] = workspace_digest(query.workspace)
-        conditions.append("workspace_digest = %(workspace)s")
-    elif query.session_id is not None:
-        values["id"] = encode(query.session_id)
-        conditions.append("id = %(id)s")
-    return " AND ".join(conditions), values
+    sessions, named = within(query.workspace, query.session_id)
+    return f"({joint.join(filters) or 'false'}) AND {sessions}", values | named
+
+
+def within(workspaces: Workspaces, session_id: str | None = None) -> tuple[str, dict[str, Any]]:
+    """A condition on the table of sessions, and its values."""
+    if workspaces is None:
+        return ("true", {}) if session_id is None else ("id = %(id)s", {"id": encode(session_id)})
+    names = names_of(workspaces)
+    if session_id is None:
+        column, digests = "workspace_digest", [workspace_digest(name) for name in names]
+    else:
+        column, digests = "session", [session_digest(SessionKey(n, session_id)) for n in names]
+    if len(digests) == 1:  # only an equality lets the index give the order too
+        return f"{column} = %(within)s", {"within": digests[0]}
+    return f"{column} = ANY(%(within)s)", {"within": digests}
 
 
 def _trigrams(text: bytes, starts: Iterable[int]) -> str:

@@ -30,7 +30,19 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
         """CREATE INDEX thinking_thoughts_by_trigrams
             ON thinking_thoughts USING gin (trigrams) WITH (gin_pending_list_limit = 512)""",
     ),
-    2: (),
+    2: (
+        # See store/recency.py. Version 1 ordered sessions by their time, so they start from that.
+        "ALTER TABLE thinking_sessions ADD COLUMN recency bigint NOT NULL DEFAULT 0",
+        """UPDATE thinking_sessions SET recency =
+            1e6 * extract(epoch FROM convert_from(updated_at, 'UTF8')::timestamptz)
+            WHERE updated_at <> ''::bytea""",
+        "DROP INDEX thinking_sessions_by_recency",
+        """CREATE INDEX thinking_sessions_by_recency
+            ON thinking_sessions (workspace_digest, recency, written)""",
+        "CREATE INDEX thinking_sessions_highest_recency ON thinking_sessions (recency)",
+        """CREATE TABLE thinking_places (
+            workspace_digest uuid PRIMARY KEY, checkout bytea NOT NULL, project bytea NOT NULL)""",
+    ),
 }
 
 VERSION_QUERY = "SELECT coalesce(max(version), 0) FROM thinking_migrations"

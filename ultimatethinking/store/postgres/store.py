@@ -9,6 +9,7 @@ from uuid import UUID
 from ultimatethinking.errors import StoreError
 from ultimatethinking.store.base import (
     Commit,
+    Place,
     Position,
     SessionKey,
     SessionSummary,
@@ -26,13 +27,15 @@ from ultimatethinking.store.postgres.encoding import (
     workspace_digest,
 )
 from ultimatethinking.store.postgres.holds import Holds
-from ultimatethinking.store.search import Hit, Query
+from ultimatethinking.store.recency import recency_by_clock
+from ultimatethinking.store.search import Hit, Query, Workspaces
 
 _SUMMARY = "title, origin, created_at, updated_at, thoughts, last_number, unfinished"
-_CHANGING = f"serial, version, written, {_SUMMARY}"
+_CHANGING = f"serial, version, written, {_SUMMARY}, recency"
 _SAVE_SUMMARY = f"""
     INSERT INTO thinking_sessions (session, workspace_digest, workspace, id, {_CHANGING})
-    VALUES (%s, %s, %s, %s, %s, %s, clock_timestamp(), %s, %s, %s, %s, %s, %s, %s)
+    VALUES (%s, %s, %s, %s, %s, %s, clock_timestamp(), %s, %s, %s, %s, %s, %s, %s,
+        greatest(%s, (SELECT max(recency) + 1 FROM thinking_sessions WHERE NOT %s)))
     ON CONFLICT (session) DO UPDATE
     SET ({_CHANGING}) = (excluded.{_CHANGING.replace(", ", ", excluded.")})"""
 _INSERT_ENTRY = "INSERT INTO thinking_entries VALUES (%s, %s, %s, %s)"
@@ -61,15 +64,35 @@ class PostgresStore(Store):
         with self._database.transaction() as db:
             return _Log(db, key).entries_after(0)
 
-    def sessions(self, workspace: str | None, limit: int | None = None) -> list[SessionSummary]:
-        scope = "true" if workspace is None else "workspace_digest = %(workspace)s"
+    def sessions(
+        self, workspace: Workspaces, limit: int | None = None, *, session_id: str | None = None
+    ) -> list[SessionSummary]:
+        scope, values = index.within(workspace, session_id)
         with self._database.transaction() as db:
             rows = db.execute(
                 f"SELECT workspace, id, {_SUMMARY} FROM thinking_sessions WHERE {scope} "
-                "ORDER BY updated_at DESC, written DESC LIMIT %(limit)s",
-                {"workspace": workspace_digest(workspace or ""), "limit": limit},
+                f"ORDER BY {index.LATEST_FIRST} LIMIT %(limit)s",
+                values | {"limit": limit},
             ).fetchall()
         return [_summary_from(row) for row in rows]
+
+    def workspaces(self) -> dict[str, Place | None]:
+        with self._database.transaction() as db:
+            rows = db.execute(
+                "SELECT DISTINCT ON (workspace_digest) workspace, checkout, project "
+                "FROM thinking_sessions LEFT JOIN thinking_places USING (workspace_digest)"
+            ).fetchall()
+        return {
+            decode(name): Place(*map(decode, place)) if place[0] else None for name, *place in rows
+        }
+
+    def set_place(self, workspace: str, place: Place) -> None:
+        with self._database.transaction([SessionKey(workspace, "")]) as db:
+            db.execute(
+                "INSERT INTO thinking_places VALUES (%s, %s, %s) ON CONFLICT (workspace_digest) "
+                "DO UPDATE SET checkout = excluded.checkout, project = excluded.project",
+                [workspace_digest(workspace), *map(encode, place)],
+            )
 
     def search(self, query: Query, offset: int, limit: int) -> tuple[int, list[Hit]]:
         with self._database.transaction() as db:
@@ -81,6 +104,10 @@ class PostgresStore(Store):
             try:
                 with self._database.transaction(batch) as db:
                     _erase(db, [session_digest(key) for key in batch])
+                    db.execute(
+                        "DELETE FROM thinking_places AS p WHERE NOT EXISTS (SELECT FROM "
+                        "thinking_sessions WHERE workspace_digest = p.workspace_digest)"
+                    )
             except StoreError as error:
                 if not start:
                     raise
@@ -142,6 +169,7 @@ class _Log:
         # One statement for the usual call, since its session is locked for every round trip.
         statement = f"WITH summary AS ({_SAVE_SUMMARY})"
         values = [session, *_summary_values(self._key, position, commit.summary)]
+        values += recency_by_clock(commit), commit.imported
         statuses = dict(commit.statuses)
         if len(commit.added) == 1:
             (row,) = commit.added

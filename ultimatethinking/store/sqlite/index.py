@@ -7,8 +7,9 @@ call. A search scans the few rows past the mark.
 import sqlite3
 from collections.abc import Mapping, Sequence
 
-from ultimatethinking.store.search import Hit, IndexRow, Query
+from ultimatethinking.store.search import Hit, IndexRow, Query, Workspaces, names_of
 
+LATEST_FIRST = "recency DESC, written_ns DESC"  # the order of sessions
 _BATCH = 256
 _MOST_TRIGRAMS = 12
 _MARK = "(SELECT through FROM indexed)"
@@ -65,7 +66,7 @@ def search(db: sqlite3.Connection, query: Query, offset: int, limit: int) -> tup
     total = db.execute(f"SELECT count(*) {source}", values).fetchone()[0]
     page = db.execute(
         f"SELECT workspace, id, row {source} "
-        "ORDER BY updated_at DESC, written_ns DESC, number LIMIT :limit OFFSET :offset",
+        f"ORDER BY {LATEST_FIRST}, number LIMIT :limit OFFSET :offset",
         {**values, "limit": limit, "offset": offset},
     ).fetchall()
     hits = []
@@ -80,9 +81,8 @@ def search(db: sqlite3.Connection, query: Query, offset: int, limit: int) -> tup
 def matching(query: Query) -> tuple[str, dict[str, str | None]]:
     """The FROM and WHERE of a search, and their values."""
     keyword = query.folded_keyword
-    values = {
-        "workspace": query.workspace,
-        "session": query.session_id,
+    sessions, values = within(query.workspace, query.session_id)
+    values |= {
         "category": query.category,
         "tag": query.folded_tag,
         "keyword": keyword,
@@ -101,15 +101,28 @@ def matching(query: Query) -> tuple[str, dict[str, str | None]]:
     elif keyword:
         conditions.append("instr(folded, :keyword)")  # too short to have a trigram
     if query.session_id:  # one session's own rows are the narrower index
-        scope = "(SELECT session FROM sessions WHERE workspace = :workspace AND id = :session)"
-        conditions = [f"session = {scope} AND {condition}" for condition in conditions]
+        scope = f"(SELECT session FROM sessions WHERE {sessions})"
+        conditions = [f"session IN {scope} AND {condition}" for condition in conditions]
     rows = (" INTERSECT " if query.match_all else " UNION ").join(
         f"SELECT row FROM thoughts WHERE {condition}" for condition in conditions or ["0"]
     )
     return (
-        f"FROM thoughts CROSS JOIN sessions USING (session) WHERE row IN ({rows}) "
-        "AND (:workspace IS NULL OR workspace = :workspace)"
+        f"FROM thoughts CROSS JOIN sessions USING (session) WHERE row IN ({rows}) AND {sessions}"
     ), values
+
+
+def within(
+    workspaces: Workspaces, session_id: str | None = None
+) -> tuple[str, dict[str, str | None]]:
+    """A condition on the table of sessions, and its values."""
+    values: dict[str, str | None] = {}
+    condition = "1"
+    if workspaces is not None:
+        values = {f"workspace{n}": name for n, name in enumerate(names_of(workspaces))}
+        condition = f"workspace IN ({', '.join(f':{name}' for name in values)})"
+    if session_id is None:
+        return condition, values
+    return f"{condition} AND id = :session", values | {"session": session_id}
 
 
 def _trigram_query(keyword: str) -> str:

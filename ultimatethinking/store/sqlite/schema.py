@@ -30,7 +30,15 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
         "CREATE TABLE indexed (through INTEGER NOT NULL)",
         "INSERT INTO indexed VALUES (0)",
     ),
-    2: (),
+    2: (
+        # See store/recency.py. Format 1 ordered sessions by their time, so they start from that.
+        "ALTER TABLE sessions ADD COLUMN recency INTEGER NOT NULL DEFAULT 0",
+        """UPDATE sessions SET recency =
+            1000 * ifnull(round((julianday(updated_at) - julianday('1970-01-01')) * 864e5), 0)""",
+        "CREATE INDEX sessions_by_recency ON sessions (recency)",
+        """CREATE TABLE places (
+            workspace TEXT PRIMARY KEY, checkout TEXT NOT NULL, project TEXT NOT NULL)""",
+    ),
 }
 
 

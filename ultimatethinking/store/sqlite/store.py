@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ultimatethinking.store.base import (
     Commit,
+    Place,
     Position,
     SessionKey,
     SessionSummary,
@@ -19,7 +20,8 @@ from ultimatethinking.store.base import (
 )
 from ultimatethinking.store.log import import_commit
 from ultimatethinking.store.mirror import Mirror, read_mirrors
-from ultimatethinking.store.search import Hit, Query
+from ultimatethinking.store.recency import recency
+from ultimatethinking.store.search import Hit, Query, Workspaces
 from ultimatethinking.store.sqlite import index
 from ultimatethinking.store.sqlite.database import Database
 from ultimatethinking.store.sqlite.holds import Holds
@@ -27,6 +29,15 @@ from ultimatethinking.store.sqlite.holds import Holds
 logger = logging.getLogger(__name__)
 
 _SUMMARY = "title, origin, created_at, updated_at, thoughts, last_number, unfinished"
+# It steps through the index from one name to the next, and so does not visit every session.
+_WORKSPACES = """
+    WITH RECURSIVE names (name) AS (
+        SELECT min(workspace) FROM sessions UNION ALL
+        SELECT (SELECT min(workspace) FROM sessions WHERE workspace > name) FROM names
+        WHERE name IS NOT NULL
+    )
+    SELECT name, checkout, project FROM names LEFT JOIN places ON workspace = name
+    WHERE name IS NOT NULL"""
 
 
 class SqliteStore(Store):
@@ -68,15 +79,17 @@ class SqliteStore(Store):
         with self._database.transaction(write=False) as db:
             return _Log(db, key).entries_after(0)
 
-    def sessions(self, workspace: str | None, limit: int | None = None) -> list[SessionSummary]:
+    def sessions(
+        self, workspace: Workspaces, limit: int | None = None, *, session_id: str | None = None
+    ) -> list[SessionSummary]:
         if self._is_blank():
             return []
+        condition, values = index.within(workspace, session_id)
         with self._database.transaction(write=False) as db:
             rows = db.execute(
-                f"SELECT workspace, id, {_SUMMARY} FROM sessions "
-                "WHERE :workspace IS NULL OR workspace = :workspace "
-                "ORDER BY updated_at DESC, written_ns DESC LIMIT :limit",
-                {"workspace": workspace, "limit": -1 if limit is None else limit},
+                f"SELECT workspace, id, {_SUMMARY} FROM sessions WHERE {condition} "
+                f"ORDER BY {index.LATEST_FIRST} LIMIT :limit",
+                {**values, "limit": -1 if limit is None else limit},
             ).fetchall()
         return [
             SessionSummary(
@@ -84,6 +97,17 @@ class SqliteStore(Store):
             )
             for row in rows
         ]
+
+    def workspaces(self) -> dict[str, Place | None]:
+        if self._is_blank():
+            return {}
+        with self._database.transaction(write=False) as db:
+            rows = db.execute(_WORKSPACES).fetchall()
+        return {name: Place(*place) if place[0] else None for name, *place in rows}
+
+    def set_place(self, workspace: str, place: Place) -> None:
+        with self._database.transaction(write=True) as db:
+            db.execute("REPLACE INTO places VALUES (?, ?, ?)", (workspace, *place))
 
     def search(self, query: Query, offset: int, limit: int) -> tuple[int, list[Hit]]:
         if self._is_blank():
@@ -96,6 +120,7 @@ class SqliteStore(Store):
             return
         with self._database.transaction(write=True) as db:
             _erase(db, [log.session for key in keys if (log := _Log(db, key)).session])
+            db.execute("DELETE FROM places WHERE workspace NOT IN (SELECT workspace FROM sessions)")
             for key in keys:
                 self._mirror.remove(key)
                 self._holds.remove(key)
@@ -184,7 +209,7 @@ class _Log:
         if commit.rewrite and self._position:
             _erase(self._db, [self.session])
             self._position, self.rewritten = None, True
-        position = self._save_summary(commit.summary)
+        position = self._save_summary(commit)
         row = (self.session, position.version)
         self._db.execute("INSERT INTO entries VALUES (?, ?, ?)", (*row, commit.entry))
         if commit.checkpoint:
@@ -193,19 +218,21 @@ class _Log:
         self._position, self.appended = position, True
         return position
 
-    def _save_summary(self, summary: SessionSummary) -> Position:
-        values = (time.time_ns(), *summary[1:])  # its fields after the key are _SUMMARY's columns
+    def _save_summary(self, commit: Commit) -> Position:
+        (highest,) = self._db.execute("SELECT ifnull(max(recency), 0) FROM sessions").fetchone()
+        # A summary's fields after its key are the columns of _SUMMARY.
+        values = (time.time_ns(), *commit.summary[1:], recency(commit, highest))
         if self._position:
             position = Position(self._position.serial, self._position.version + 1)
             self._db.execute(
-                f"UPDATE sessions SET (version, written_ns, {_SUMMARY}) = "
-                "(?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE session = ?",
+                f"UPDATE sessions SET (version, written_ns, {_SUMMARY}, recency) = "
+                "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE session = ?",
                 (position.version, *values, self.session),
             )
             return position
         position = Position(int.from_bytes(os.urandom(7)), 1)
         inserted = self._db.execute(
-            "INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (*self._key, *position, *values),
         )
         self.session = inserted.lastrowid or 0

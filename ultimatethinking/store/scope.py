@@ -1,0 +1,128 @@
+"""Which stored sessions are one caller's.
+
+A session is stored under its workspace, which is the folder that it was written from. A caller
+that started in a git checkout also reaches the other workspaces of that checkout and project.
+A caller that was given its workspace, by `--workspace` or by a token, reaches that one alone.
+"""
+
+import os
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path
+
+from ultimatethinking.config import Settings
+from ultimatethinking.errors import Refusal
+from ultimatethinking.project.checkout import Checkout, find_checkout
+from ultimatethinking.prose.text import listed, shorten
+from ultimatethinking.store.base import Place, SessionKey, SessionSummary, Store
+
+
+class Reach(IntEnum):
+    """How far a workspace is from the caller's own. Each reach includes those before it."""
+
+    FOLDER = 1
+    CHECKOUT = 2
+    PROJECT = 3
+
+
+class Scope:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store, self.workspace = store, settings.workspace
+        self._start_folder = settings.start_folder
+        self._reaches: dict[tuple[str, Place | None], Reach | None] = {}
+
+    @cached_property
+    def checkout(self) -> Checkout | None:
+        """None when the workspace was given, or the project is unknown."""
+        return find_checkout(self.workspace) if self._start_folder else None
+
+    @property
+    def project_is_unknown(self) -> bool:
+        """Whether the workspace is `/` or the home folder by default, and so may mix projects."""
+        return bool(self._start_folder) and not self.checkout
+
+    def reaches(self) -> dict[str, Reach]:
+        """The project's workspaces that have sessions, and the caller's own, nearest first."""
+        found = {self.workspace: Reach.FOLDER}
+        if self.checkout and self.checkout.repository:
+            for stored in self.store.workspaces().items():
+                if stored not in self._reaches:
+                    self._reaches[stored] = _reach(self.checkout, *stored)
+                if reach := self._reaches[stored]:
+                    found.setdefault(stored[0], reach)
+        return dict(sorted(found.items(), key=lambda pair: pair[1]))
+
+    def workspaces(self, within: Reach = Reach.PROJECT) -> tuple[str, ...]:
+        return tuple(name for name, reach in self.reaches().items() if reach <= within)
+
+    def includes(self, workspace: str) -> bool:
+        """Whether the caller may read that workspace's sessions."""
+        return workspace in (self.workspace, self._start_folder) or workspace in self.reaches()
+
+    def sessions(self, within: Reach, limit: int | None = None) -> list[SessionSummary]:
+        """Latest first."""
+        return self.store.sessions(self.workspaces(within), limit)
+
+    def find(self, session_id: str) -> tuple[SessionKey, Reach] | None:
+        """The nearest session of that id. Raises Refusal if several are equally near."""
+        reaches = self.reaches()
+        keys = [s.key for s in self.store.sessions(tuple(reaches), session_id=session_id)]
+        if not keys:
+            return self._left_in_start_folder(session_id)
+        nearest = min(reaches[key.workspace] for key in keys)
+        keys = [key for key in keys if reaches[key.workspace] is nearest]
+        if len(keys) > 1:
+            folders = listed(sorted(key.workspace for key in keys), 10)
+            raise Refusal(
+                f"{len(keys)} sessions of this project have the id {shorten(session_id, 128)!r}, "
+                f"in {folders}: start in the folder of the one you mean, or use another id."
+            )
+        return keys[0], nearest
+
+    def record_places(self) -> None:
+        """Have the store note where the project's workspaces are, while their folders can say.
+
+        That is how the sessions of a worktree stay the project's once it has been removed.
+        """
+        own = find_checkout(self.workspace)
+        if not (own and own.repository):
+            return
+        recorded = self.store.workspaces()
+        unplaced = [name for name in self.workspaces() if not recorded.get(name)]
+        for name in dict.fromkeys([self.workspace, *unplaced]):
+            checkout = find_checkout(name)
+            if name in recorded and checkout and _place(checkout) != recorded[name]:
+                self.store.set_place(name, _place(checkout))
+
+    def _left_in_start_folder(self, session_id: str) -> tuple[SessionKey, Reach] | None:
+        """When the client named the project, sessions stored under `/` or home open by id."""
+        if self._start_folder in (None, self.workspace):
+            return None
+        found = self.store.sessions(self._start_folder, session_id=session_id)
+        return (found[0].key, Reach.PROJECT) if found else None
+
+
+def _place(checkout: Checkout) -> Place:
+    return Place(str(checkout.root), str(checkout.project))
+
+
+def _reach(own: Checkout, workspace: str, recorded: Place | None) -> Reach | None:
+    """How near a stored workspace is. None if it is not the project's."""
+    place = recorded
+    # Only folders inside the project are looked at: another's may be on a disk that hangs.
+    if not (recorded and recorded.project == str(own.project)):
+        if not any(Path(workspace).is_relative_to(root) for root in own.worktrees()):
+            return None
+        if not (recorded and os.path.isdir(recorded.project)):  # noqa: PTH112 - never raises
+            place = _place_on_disk(Path(workspace))  # never recorded, or the repository has moved
+    if not place or place.project != str(own.project):
+        return None
+    return Reach.CHECKOUT if place.checkout == str(own.root) else Reach.PROJECT
+
+
+def _place_on_disk(folder: Path) -> Place | None:
+    if checkout := find_checkout(folder):
+        return _place(checkout)
+    # A folder that is gone may have been a worktree, so it counts as a checkout of its own.
+    around = next(filter(None, map(find_checkout, folder.parents)), None)
+    return Place(str(folder), str(around.project)) if around else None
