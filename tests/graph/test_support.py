@@ -7,7 +7,7 @@ import pytest
 
 from ultimatethinking.graph.builder import dependency_graph
 from ultimatethinking.graph.support import bottlenecks, resting_on, shared_premises, with_several
-from ultimatethinking.ledger import events, fold
+from ultimatethinking.ledger import event_builders, fold
 from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.state import Ledger
@@ -20,7 +20,7 @@ def test_against_networkx(seed):
         earlier = list(ledger.nodes)[-4:]
         references = rng.sample(earlier, min(len(earlier), rng.choice((0, 1, 1, 1, 2, 2))))
         fields = {"thought": str(number), "thoughtNumber": number, "references": references}
-        fold.apply(ledger, events.thought_event(ledger, NewThought(fields)) | {"at": ""}, Effects())
+        fold.apply(ledger, event_builders.thought_event(ledger, NewThought(fields)), Effects())
     graph = dependency_graph(ledger)
     chosen = set(rng.sample(sorted(graph), 4))
     beneath = {name: chosen & {name, *nx.ancestors(graph, name)} for name in graph}

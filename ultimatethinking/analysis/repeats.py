@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from ultimatethinking.ledger import fold
 from ultimatethinking.ledger.effects import Effects
-from ultimatethinking.ledger.events import LINK_FIELDS
+from ultimatethinking.ledger.event_builders import replay_event
+from ultimatethinking.ledger.events import ThoughtAdded, ThoughtChecked
 from ultimatethinking.ledger.kinds import Kind, kind_of
-from ultimatethinking.ledger.model import PROSE_FIELDS, Json, Node, same_text_key
+from ultimatethinking.ledger.model import LINK_FIELDS, PROSE_FIELDS, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
 
 REPEATED_CODE = "repeated-thought"
@@ -83,24 +84,13 @@ def _replay(ledger: Ledger, node: Node, earlier: Ledger) -> None:
 
     # What brought such a thought down has left the window, so a replay would not find out.
     lost_cause = node.stale_from and not ledger.resolve(node.stale_from)
-    event: Json = {
-        "type": "thought" if node.is_thought else "record",
-        "id": node.id,
-        "at": node.created_at,
-        "chain": node.chain,
-        "digest": "",
-        "fields": node.fields,
-        "references": node.references,
-        "resolves": [] if lost_cause else known(node.resolves),
-        "refutes": [] if lost_cause else known(node.refutes),
-        "items": [{"id": i, "text": ledger.items[i].text} for i in node.items],
-    }
-    if node.revises:
-        event["revises"] = node.revises[0]
+    event = replay_event(ledger, node)
+    if isinstance(event, ThoughtAdded):
+        event.resolves = [] if lost_cause else known(node.resolves)
+        event.refutes = [] if lost_cause else known(node.refutes)
     fold.apply(earlier, event, Effects())
     if findings := [finding.as_reply() for finding in node.findings]:
-        found = {"type": "findings", "thought": node.id, "findings": findings}
-        fold.apply(earlier, found | {"at": node.created_at}, Effects())
+        fold.apply(earlier, ThoughtChecked(node.id, findings, at=node.created_at), Effects())
     copy = earlier.nodes[node.id]
     copy.inherited = node.inherited
     if lost_cause:

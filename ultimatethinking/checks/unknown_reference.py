@@ -2,9 +2,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ultimatethinking.ledger.dismissal import dismisses
-from ultimatethinking.ledger.events import LINK_FIELDS
 from ultimatethinking.ledger.kinds import REFUTABLE, Kind, kind_of
-from ultimatethinking.ledger.model import Node
+from ultimatethinking.ledger.model import LINK_FIELDS, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View

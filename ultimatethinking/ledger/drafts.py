@@ -1,4 +1,7 @@
-"""What a tool asks to have logged. A draft has no ids yet: `events` gives it them."""
+"""What a tool asks to have logged, where the event needs ids or resolved links first.
+
+`event_builders` supplies those. An event that needs neither is returned by the tool as it is.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -50,19 +53,6 @@ class NewGoal(Draft):
     description: str | None = None
     criteria: Sequence[str] | None = None
     milestones: Sequence[tuple[str, int | None]] | None = None
-
-
-@dataclass(frozen=True)
-class Estimate(Draft):
-    thoughts: int
-
-
-@dataclass(frozen=True)
-class Tick(Draft):
-    """Sets criteria and milestones by hand. With no ids, it sets the goal as a whole."""
-
-    ids: Sequence[str]
-    completed: bool
 
 
 @dataclass(frozen=True)

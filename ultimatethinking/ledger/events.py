@@ -1,158 +1,167 @@
-"""Turns drafts into events.
+"""The events of a session's log. They are the stored format: see docs/storage.md.
 
 An event spells out its ids, chain and resolved links, so replaying it depends on no setting.
-Events are the stored format: see docs/storage.md before changing one.
+A field is stored under its name in camel case, and is left out when it is None.
 """
 
-import hashlib
-from collections.abc import Iterable
-from itertools import islice
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, NotRequired, TypedDict
 
 import orjson
 
-from ultimatethinking.errors import Refusal
-from ultimatethinking.ledger import drafts
-from ultimatethinking.ledger.kinds import Kind, id_order, kind_of
-from ultimatethinking.ledger.model import OPENING_FIELDS, Chain, Json, same_text_key
-from ultimatethinking.ledger.state import Ledger
-
-LINK_FIELDS = ("references", "resolves", "refutes")
-NUMBER_LINKS = {"revisesThought": "revises", "branchFromThought": "branchesFrom"}
+from ultimatethinking.ledger.drafts import Draft
+from ultimatethinking.ledger.model import Json
+from ultimatethinking.ledger.saved_fields import camel_case
 
 
-def next_id(ledger: Ledger, kind: Kind, ahead: int = 0) -> str:
-    return f"{kind}{ledger.counters.get(kind, 0) + 1 + ahead}"
+class NamedItem(TypedDict):
+    """An item that an event opens, or one that was open already and that it lists again."""
+
+    id: str
+    text: str
+    dueAt: NotRequired[int | None]  # a milestone's thought number
 
 
-def digest(fields: Json) -> str:
-    """Tells a retry from a new thought."""
-    encoded = orjson.dumps(fields, option=orjson.OPT_SORT_KEYS)
-    return hashlib.blake2b(encoded, digest_size=8).hexdigest()
+@dataclass
+class Event(Draft):
+    """A tool may return one in place of a draft, where there are no ids or links to fill in."""
+
+    TYPE: ClassVar[str]  # its name in the log
+    # True if it is logged in the call that adds a thought. Any other event after a thought means
+    # that sending the thought again is a new call, and no retry.
+    FOLLOWS_THOUGHT: ClassVar[bool] = False
+
+    at: str = field(default="", kw_only=True)  # set when it is logged
 
 
-def starts_chain(fields: Json) -> bool:
-    return fields["thoughtNumber"] == 1 and fields.keys().isdisjoint((*NUMBER_LINKS, "branchId"))
+@dataclass
+class SessionStarted(Event):
+    TYPE = "session"
+
+    origin: str | None = None  # the toolset that started it
 
 
-def chain_for(ledger: Ledger, fields: Json) -> Chain | None:
-    """The chain that a thought joins. None if it starts one."""
-    present, number = ledger.chain, fields["thoughtNumber"]
-    if not present or starts_chain(fields):
-        return None
-    # A number that the present chain has used is a step taken again, not an old problem reopened.
-    reused = number in present.by_number
-    for chain in reversed(ledger.chains.values()):
-        if chain.last.number == number - 1 and (chain is present or chain.unfinished or not reused):
-            return chain
-    return present
+@dataclass
+class Restored(Event):
+    """The state becomes that of an export. Imports, clears and checkpoints are logged so."""
+
+    TYPE = "restore"
+
+    document: Json
 
 
-def thought_event(ledger: Ledger, draft: drafts.NewThought) -> Json:
-    fields = dict(draft.fields)
-    chain, branch = chain_for(ledger, fields), fields.get("branchId")
-    event: Json = {
-        "type": "thought",
-        "id": next_id(ledger, Kind.THOUGHT),
-        "chain": chain.id if chain else ledger.counters.get("chain", 0) + 1,
-        "digest": digest(fields),
-        "fields": fields,
-    }
-    for name in LINK_FIELDS:
-        if name in fields:
-            found = {sent: ledger.resolve_in(chain, branch, sent) for sent in fields[name]}
-            fields[name] = list(dict.fromkeys(target or sent for sent, target in found.items()))
-            event[name] = sorted({target for target in found.values() if target}, key=id_order)
-    for name, link in NUMBER_LINKS.items():
-        if name in fields and (target := ledger.resolve_in(chain, branch, str(fields[name]))):
-            event[link] = target
-    known = chain.items_by_text if chain else {}
-    for name, kind in OPENING_FIELDS.items():
-        if name in fields:
-            event.setdefault("items", []).extend(_items(ledger, kind, fields[name], known))
-    if branch is not None and draft.lists_branch:
-        event["branch"] = branch
-    return event
+@dataclass
+class ThoughtAdded(Event):
+    TYPE = "thought"
+
+    id: str
+    chain: int
+    digest: str  # of the arguments, to recognize a retry
+    fields: Json  # the arguments, by their names in the tool's schema
+    references: list[str] | None = None
+    resolves: list[str] | None = None
+    refutes: list[str] | None = None
+    revises: str | None = None
+    branches_from: str | None = None
+    items: list[NamedItem] | None = None
+    branch: str | None = None  # a name to add to the session's `branches`
 
 
-def record_event(ledger: Ledger, draft: drafts.Record, tool: str) -> Json:
-    target = _premise(ledger, "target", draft.target) if draft.target else None
-    references = {_premise(ledger, "references", name) for name in draft.references}
-    fields: Json = {"tool": tool, "summary": draft.summary}
-    if target:
-        fields["target"] = target
-        references.add(target)
-    if draft.data:
-        fields["data"] = dict(draft.data)
-    return {
-        "type": "record",
-        "id": next_id(ledger, Kind.RECORD),
-        "chain": ledger.chain.id if ledger.chain else 0,
-        "fields": fields,
-        "references": sorted(references, key=id_order),
-    }
+@dataclass
+class RecordAdded(Event):
+    TYPE = "record"
+
+    id: str
+    chain: int
+    fields: Json  # tool, summary, and any target and data
+    references: list[str]
 
 
-def objections_event(ledger: Ledger, draft: drafts.NewObjections) -> Json:
-    target = ledger.thoughts.get(draft.target)
-    if not target:
-        raise Refusal(f"target must be a thought to take objections, and {draft.target} is not.")
-    items = _items(ledger, Kind.OBJECTION, draft.texts, ledger.chains[target.chain].items_by_text)
-    return {"type": "objections", "target": target.id, "items": items}
+@dataclass
+class ThoughtChecked(Event):
+    """What the checks found on a thought, and what they noted in order to check it again."""
+
+    TYPE = "findings"
+    FOLLOWS_THOUGHT = True
+
+    thought: str
+    findings: list[Json] | None = None  # each with id, code, level, about and message
+    memos: Json | None = None  # by check code
 
 
-def plan_event(ledger: Ledger, draft: drafts.NewPlan) -> Json:
-    return {
-        "type": "plan",
-        "items": _items(ledger, Kind.PLAN_STEP, draft.titles, _known(ledger, ledger.plan)),
-    }
+@dataclass
+class ObjectionsRaised(Event):
+    TYPE = "objections"
+
+    target: str
+    items: list[NamedItem]
 
 
-def goal_event(ledger: Ledger, draft: drafts.NewGoal) -> Json:
-    goal = ledger.goal
-    event: Json = {"type": "goal", "title": draft.title}
-    if draft.description is not None:
-        event["description"] = draft.description
-    if draft.criteria is not None:
-        known = _known(ledger, goal.criteria if goal else [])
-        event["criteria"] = _items(ledger, Kind.CRITERION, draft.criteria, known)
-    if draft.milestones is not None:
-        known = _known(ledger, goal.milestones if goal else [])
-        due = dict(draft.milestones)
-        milestones = _items(ledger, Kind.MILESTONE, due, known)
-        event["milestones"] = [item | {"dueAt": due[item["text"]]} for item in milestones]
-    return event
+@dataclass
+class PlanSet(Event):
+    TYPE = "plan"
+
+    items: list[NamedItem]
 
 
-def eviction_event(ledger: Ledger, max_thoughts: int, max_branches: int) -> Json | None:
-    event: Json = {}
-    if (extra := len(ledger.thoughts) - max_thoughts) > 0:
-        event["through"] = next(islice(ledger.thoughts, extra - 1, None))
-    if (extra := len(ledger.branches) - max_branches) > 0:
-        event["branches"] = list(islice(ledger.branches, extra))
-    return {"type": "evict", **event} if event else None
+@dataclass
+class GoalSet(Event):
+    """A part that is None stays as it was."""
+
+    TYPE = "goal"
+
+    title: str
+    description: str | None = None
+    criteria: list[NamedItem] | None = None
+    milestones: list[NamedItem] | None = None
 
 
-def _premise(ledger: Ledger, field: str, name: str) -> str:
-    found = ledger.resolve(name)
-    if not found:
-        raise Refusal(f"{field} names {name[:40]!r}, which is not in this session. Pass an id.")
-    return found
+@dataclass
+class EstimateSet(Event):
+    TYPE = "estimate"
+
+    thoughts: int
 
 
-def _known(ledger: Ledger, ids: list[str]) -> dict[tuple[Kind, str], str]:
-    return {(kind_of(i), same_text_key(ledger.items[i].text)): i for i in ids}
+@dataclass
+class Ticked(Event):
+    """Sets criteria and milestones by hand. With no ids, it sets the goal as a whole."""
+
+    TYPE = "tick"
+
+    ids: list[str]
+    completed: bool
 
 
-def _items(
-    ledger: Ledger, kind: Kind, texts: Iterable[str], known: dict[tuple[Kind, str], str]
-) -> list[Json]:
-    """One item for each distinct text: the known one, or one with the next free id."""
-    items: dict[str, Json] = {}
-    opened = 0
-    for text in texts:
-        key = same_text_key(text)
-        if key not in items:
-            item_id = known.get((kind, key))
-            items[key] = {"id": item_id or next_id(ledger, kind, opened), "text": text}
-            opened += item_id is None
-    return list(items.values())
+@dataclass
+class Evicted(Event):
+    TYPE = "evict"
+    FOLLOWS_THOUGHT = True
+
+    through: str | None = None  # it leaves the window, with every thought and record before it
+    branches: list[str] | None = None  # names that leave the session's `branches`
+
+
+def _attributes(event: type[Event]) -> dict[str, str]:
+    """The attribute that each stored key holds. The time comes last, or before a whole document."""
+    own = [declared.name for declared in fields(event) if declared.name != "at"]
+    names = ["at", *own] if event is Restored else [*own, "at"]
+    return {camel_case(name): name for name in names}
+
+
+EVENT_TYPES = {event.TYPE: event for event in Event.__subclasses__()}
+_ATTRIBUTES = {name: _attributes(event) for name, event in EVENT_TYPES.items()}
+
+
+def encode(event: Event) -> bytes:
+    stored: dict[str, Any] = {"type": event.TYPE}
+    for key, name in _ATTRIBUTES[event.TYPE].items():
+        if (value := getattr(event, name)) is not None:
+            stored[key] = value
+    return orjson.dumps(stored)
+
+
+def decode(stored: Json) -> Event:
+    attributes = _ATTRIBUTES[stored["type"]]
+    values = {attributes[key]: value for key, value in stored.items() if key in attributes}
+    return EVENT_TYPES[stored["type"]](**values)

@@ -1,40 +1,51 @@
 """Applies events to a ledger. A live call and a replay of the log both go through `apply`."""
 
-from collections.abc import Callable
+from functools import singledispatch
 
-from ultimatethinking.ledger import status, window
+from ultimatethinking.ledger import events, status, window
 from ultimatethinking.ledger.effects import Effects
+from ultimatethinking.ledger.events import Event, NamedItem
 from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.goals import goal_items
 from ultimatethinking.ledger.kinds import Kind, id_order, kind_of, number_of
-from ultimatethinking.ledger.model import Goal, Item, Json, LoggedFinding, Node
+from ultimatethinking.ledger.model import Goal, Item, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 
 
-def apply(ledger: Ledger, event: Json, effects: Effects) -> None:
-    kind = event["type"]
-    if kind not in ("findings", "evict"):  # these two come with a thought's own call
+def apply(ledger: Ledger, event: Event, effects: Effects) -> None:
+    if not event.FOLLOWS_THOUGHT:
         ledger.last_call = None
-    _HANDLERS[kind](ledger, event, effects)
-    ledger.updated_at = event["at"]
+    _apply(event, ledger, effects)
+    ledger.updated_at = event.at
 
 
-def _session(ledger: Ledger, event: Json, effects: Effects) -> None:
+@singledispatch
+def _apply(event: Event, ledger: Ledger, effects: Effects) -> None:
+    raise TypeError(f"{type(event).__name__} has no handler in the fold")
+
+
+@_apply.register
+def _session(event: events.SessionStarted, ledger: Ledger, effects: Effects) -> None:
     ledger.reset()
-    ledger.created_at = event["at"]
-    ledger.origin = event.get("origin")
+    ledger.created_at = event.at
+    ledger.origin = event.origin
 
 
-def _restore(ledger: Ledger, event: Json, effects: Effects) -> None:
-    document.restore(ledger, event["document"])
+@_apply.register
+def _restore(event: events.Restored, ledger: Ledger, effects: Effects) -> None:
+    document.restore(ledger, event.document)
 
 
-def _thought(ledger: Ledger, event: Json, effects: Effects) -> None:
-    node = _new_node(ledger, event, effects)
+@_apply.register
+def _thought(event: events.ThoughtAdded, ledger: Ledger, effects: Effects) -> None:
+    node = _add_node(ledger, event, effects)
+    node.revises = [event.revises] if event.revises else []
+    node.refutes, node.resolves = event.refutes or [], event.resolves or []
+    node.branches_from = event.branches_from
     ledger.counters["chain"] = max(node.chain, ledger.counters.get("chain", 0))
-    if "branch" in event:
-        ledger.branches[event["branch"]] = None
-    _hold(ledger, node, event.get("items", []), effects)
+    if event.branch is not None:
+        ledger.branches[event.branch] = None
+    _raise_items(ledger, node, event.items or [], effects)
     status.settle(ledger, node, effects)
     _reach_milestones(ledger)
     news = {
@@ -42,21 +53,24 @@ def _thought(ledger: Ledger, event: Json, effects: Effects) -> None:
         "stale": sorted(effects.stale, key=id_order),
         "reopened": sorted(effects.reopened, key=id_order),
     }
-    ledger.last_call = {"digest": event["digest"]} | {k: ids for k, ids in news.items() if ids}
+    ledger.last_call = {"digest": event.digest} | {k: ids for k, ids in news.items() if ids}
 
 
-def _record(ledger: Ledger, event: Json, effects: Effects) -> None:
-    status.settle(ledger, _new_node(ledger, event, effects), effects)
+@_apply.register
+def _record(event: events.RecordAdded, ledger: Ledger, effects: Effects) -> None:
+    status.settle(ledger, _add_node(ledger, event, effects), effects)
 
 
-def _objections(ledger: Ledger, event: Json, effects: Effects) -> None:
-    _hold(ledger, ledger.nodes[event["target"]], event["items"], effects)
+@_apply.register
+def _objections(event: events.ObjectionsRaised, ledger: Ledger, effects: Effects) -> None:
+    _raise_items(ledger, ledger.nodes[event.target], event.items, effects)
 
 
-def _findings(ledger: Ledger, event: Json, effects: Effects) -> None:
-    node = ledger.nodes[event["thought"]]
-    node.memos.update(event.get("memos", {}))
-    for logged in event.get("findings", []):
+@_apply.register
+def _findings(event: events.ThoughtChecked, ledger: Ledger, effects: Effects) -> None:
+    node = ledger.nodes[event.thought]
+    node.memos.update(event.memos or {})
+    for logged in event.findings or ():
         finding = LoggedFinding(**logged, thought=node.id)
         _count(ledger, finding.id)
         node.findings.append(finding)
@@ -64,51 +78,58 @@ def _findings(ledger: Ledger, event: Json, effects: Effects) -> None:
         effects.findings.append(finding)
 
 
-def _plan(ledger: Ledger, event: Json, effects: Effects) -> None:
-    ledger.plan = _replace_items(ledger, ledger.plan, event["items"], effects)
+@_apply.register
+def _plan(event: events.PlanSet, ledger: Ledger, effects: Effects) -> None:
+    ledger.plan = _replace_items(ledger, ledger.plan, event.items, effects)
 
 
-def _goal(ledger: Ledger, event: Json, effects: Effects) -> None:
-    goal = ledger.goal = ledger.goal or Goal(event["title"])
-    if goal.title != event["title"]:
-        goal.title, goal.marked_complete = event["title"], False
-    goal.description = event.get("description", goal.description)
-    if "criteria" in event:
-        goal.criteria = _replace_items(ledger, goal.criteria, event["criteria"], effects)
-    if "milestones" in event:
-        goal.milestones = _replace_items(ledger, goal.milestones, event["milestones"], effects)
-        for logged in event["milestones"]:
-            milestone = ledger.items[logged["id"]]
-            if milestone.due_at != logged["dueAt"]:
+@_apply.register
+def _goal(event: events.GoalSet, ledger: Ledger, effects: Effects) -> None:
+    goal = ledger.goal = ledger.goal or Goal(event.title)
+    if goal.title != event.title:
+        goal.title, goal.marked_complete = event.title, False
+    if event.description is not None:
+        goal.description = event.description
+    if event.criteria is not None:
+        goal.criteria = _replace_items(ledger, goal.criteria, event.criteria, effects)
+    if event.milestones is not None:
+        goal.milestones = _replace_items(ledger, goal.milestones, event.milestones, effects)
+        for named in event.milestones:
+            milestone = ledger.items[named["id"]]
+            if milestone.due_at != named["dueAt"]:
+                # A tick that came from reaching the old number goes. One made by hand stays.
                 milestone.ticked = milestone.ticked and not milestone.reached
-                milestone.due_at, milestone.reached = logged["dueAt"], False
+                milestone.due_at, milestone.reached = named["dueAt"], False
         _reach_milestones(ledger)
 
 
-def _estimate(ledger: Ledger, event: Json, effects: Effects) -> None:
-    ledger.estimate = event["thoughts"]
+@_apply.register
+def _estimate(event: events.EstimateSet, ledger: Ledger, effects: Effects) -> None:
+    ledger.estimate = event.thoughts
 
 
-def _tick(ledger: Ledger, event: Json, effects: Effects) -> None:
-    completed = event["completed"]
-    if ledger.goal and not event["ids"]:
-        ledger.goal.marked_complete = completed
-    for item in [ledger.items[i] for i in event["ids"]] or goal_items(ledger):
-        item.ticked = completed
-        if not completed:
+@_apply.register
+def _tick(event: events.Ticked, ledger: Ledger, effects: Effects) -> None:
+    if ledger.goal and not event.ids:
+        ledger.goal.marked_complete = event.completed
+    for item in [ledger.items[i] for i in event.ids] or goal_items(ledger):
+        item.ticked = event.completed
+        if not event.completed:
             item.resolved_by.clear()
 
 
-def _evict(ledger: Ledger, event: Json, effects: Effects) -> None:
-    for branch in event.get("branches", []):
+@_apply.register
+def _evict(event: events.Evicted, ledger: Ledger, effects: Effects) -> None:
+    for branch in event.branches or ():
         del ledger.branches[branch]
-    while event.get("through") in ledger.nodes:
+    while event.through in ledger.nodes:
         _evict_node(ledger, next(iter(ledger.nodes.values())))
 
 
 def _evict_node(ledger: Ledger, node: Node) -> None:
     if dependents := ledger.dependents.get(node.id):
-        # Or a conclusion would look better or worse founded only because its grounds are old.
+        # What rested on it keeps these marks, so that a conclusion does not look better or worse
+        # founded only because its grounds are old.
         had = {
             "challenge": ledger.is_challenged(node),
             "doubt": ledger.is_in_doubt(node),
@@ -128,26 +149,26 @@ def _evict_node(ledger: Ledger, node: Node) -> None:
     ledger.evicted_count += node.is_thought
 
 
-def _new_node(ledger: Ledger, event: Json, effects: Effects) -> Node:
-    _count(ledger, event["id"])
+def _add_node(
+    ledger: Ledger, event: events.ThoughtAdded | events.RecordAdded, effects: Effects
+) -> Node:
+    _count(ledger, event.id)
     node = Node(
-        id=event["id"],
+        id=event.id,
         order=ledger.counters.get(Kind.THOUGHT, 0) + ledger.counters.get(Kind.RECORD, 0),
-        chain=event["chain"],
-        created_at=event["at"],
-        fields=event["fields"],
-        references=event.get("references", []),
-        revises=[event["revises"]] if "revises" in event else [],
-        refutes=event.get("refutes", []),
-        resolves=event.get("resolves", []),
-        branches_from=event.get("branchesFrom"),
+        chain=event.chain,
+        created_at=event.at,
+        fields=event.fields,
+        references=event.references or [],
     )
     window.insert_node(ledger, node)
     effects.added.append(node)
     return node
 
 
-def _hold(ledger: Ledger, node: Node, logged_items: list[Json], effects: Effects) -> None:
+def _raise_items(
+    ledger: Ledger, node: Node, logged_items: list[NamedItem], effects: Effects
+) -> None:
     for logged in logged_items:
         item = _open(ledger, logged, node.chain, effects)
         if node.id not in item.holders:
@@ -155,14 +176,16 @@ def _hold(ledger: Ledger, node: Node, logged_items: list[Json], effects: Effects
             node.items.append(item.id)
 
 
-def _replace_items(ledger: Ledger, old: list[str], new: list[Json], effects: Effects) -> list[str]:
+def _replace_items(
+    ledger: Ledger, old: list[str], new: list[NamedItem], effects: Effects
+) -> list[str]:
     kept = [_open(ledger, logged, None, effects).id for logged in new]
     for dropped in set(old).difference(kept):
         window.remove_item(ledger, ledger.items[dropped])
     return kept
 
 
-def _open(ledger: Ledger, logged: Json, chain: int | None, effects: Effects) -> Item:
+def _open(ledger: Ledger, logged: NamedItem, chain: int | None, effects: Effects) -> Item:
     item = ledger.items.get(logged["id"])
     if not item:
         item = Item(logged["id"], logged["text"], chain)
@@ -179,20 +202,5 @@ def _reach_milestones(ledger: Ledger) -> None:
                 milestone.reached = milestone.ticked = True
 
 
-def _count(ledger: Ledger, entry_id: str) -> None:
-    ledger.counters[kind_of(entry_id).value] = number_of(entry_id)
-
-
-_HANDLERS: dict[str, Callable[[Ledger, Json, Effects], None]] = {
-    "session": _session,
-    "restore": _restore,
-    "thought": _thought,
-    "record": _record,
-    "objections": _objections,
-    "findings": _findings,
-    "plan": _plan,
-    "goal": _goal,
-    "estimate": _estimate,
-    "tick": _tick,
-    "evict": _evict,
-}
+def _count(ledger: Ledger, new_id: str) -> None:
+    ledger.counters[kind_of(new_id).value] = number_of(new_id)

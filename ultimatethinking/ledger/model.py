@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from ultimatethinking.ledger.kinds import Kind, kind_of
+from ultimatethinking.ledger.saved_fields import DERIVED, SHOWN
 
 Json = dict[str, Any]
 Status = Literal["active", "revised", "refuted", "stale"]
@@ -17,7 +18,12 @@ OPENING_FIELDS = {
     "disconfirmingEvidence": Kind.DISCONFIRMING_TEST,
     "openQuestions": Kind.QUESTION,
 }
-# The fields that hold the caller's own words, as a text or a list of texts.
+# The fields of a thought that list ids.
+LINK_FIELDS = ("references", "resolves", "refutes")
+# Those that give a thought number, and the attribute that takes the id of that thought.
+NUMBER_LINKS = {"revisesThought": "revises", "branchFromThought": "branches_from"}
+# The fields that hold the caller's own words, as a text or a list of texts. Search, the injection
+# check and the readers go by this list, and a test ties it to the input of `sequential_thinking`.
 PROSE_FIELDS = (
     "thought",
     "reasoning",
@@ -54,7 +60,7 @@ class LoggedFinding:
     level: str
     about: list[str]
     message: str
-    thought: str
+    thought: str = field(metadata=DERIVED)
     resolved_by: list[str] = field(default_factory=list)
 
     def as_reply(self) -> Json:
@@ -74,12 +80,12 @@ class Node:
     Lists of ids may name entries that have since left the window.
     """
 
-    id: str
+    id: str = field(metadata=SHOWN)
     order: int  # its place among the session's thoughts and records
     chain: int
-    created_at: str
+    created_at: str = field(metadata=SHOWN)
     # A thought's arguments, by their wire names. A record's tool, summary, target and data.
-    fields: Json
+    fields: Json = field(metadata=SHOWN)
 
     # Its links, as they resolved when it arrived.
     references: list[str] = field(default_factory=list)
@@ -101,7 +107,7 @@ class Node:
     # "evidence", "challenge" and "doubt", if a part of its support left the window with them.
     inherited: list[str] = field(default_factory=list)
 
-    findings: list[LoggedFinding] = field(default_factory=list)
+    findings: list[LoggedFinding] = field(default_factory=list, metadata=SHOWN)
     memos: Json = field(default_factory=dict)  # what a check noted for later, by check code
 
     @property
@@ -118,7 +124,7 @@ class Node:
 
     @property
     def is_thought(self) -> bool:
-        return kind_of(self.id) is Kind.THOUGHT
+        return self.id.startswith(Kind.THOUGHT)
 
     @property
     def text(self) -> str:
@@ -180,10 +186,11 @@ def prose_of(fields: Json) -> list[str]:
 class Item:
     """Something that is open until a thought settles it."""
 
-    id: str
-    text: str
+    id: str = field(metadata=SHOWN)
+    text: str = field(metadata=SHOWN)
     chain: int | None = None  # None for the goal's and the plan's, which belong to the session
-    holders: dict[str, None] = field(default_factory=dict)  # the thoughts it belongs to, in order
+    # The thoughts that raised it, in order.
+    holders: dict[str, None] = field(default_factory=dict, metadata=SHOWN)
     resolved_by: list[str] = field(default_factory=list)
     refuted_by: list[str] = field(default_factory=list)
     ticked: bool = False  # completed by hand, or by reaching `due_at`
@@ -221,10 +228,10 @@ class Chain:
 
 @dataclass(slots=True, eq=False)
 class Goal:
-    title: str
-    description: str | None = None
-    criteria: list[str] = field(default_factory=list)
-    milestones: list[str] = field(default_factory=list)
+    title: str = field(metadata=SHOWN)
+    description: str | None = field(default=None, metadata=SHOWN)
+    criteria: list[str] = field(default_factory=list, metadata=SHOWN)
+    milestones: list[str] = field(default_factory=list, metadata=SHOWN)
     marked_complete: bool = False  # counts only while there is nothing else to tick
 
 

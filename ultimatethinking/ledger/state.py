@@ -1,10 +1,12 @@
 """The state of one session, and the questions that every tool asks of it.
 
-Only `fold` changes it. Tools share these answers, so they cannot disagree on what is open.
+A stored session changes only through `fold.apply`. That calls `status`, `window` and the export's
+`restore`, which write to the ledger directly, as do replays that build a private ledger.
 """
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
 from itertools import islice
 
 from ultimatethinking.ledger.kinds import (
@@ -26,39 +28,53 @@ from ultimatethinking.ledger.model import (
     LoggedFinding,
     Node,
 )
+from ultimatethinking.ledger.saved_fields import DERIVED, SHOWN, saved_as
 
 DEFAULT_ESTIMATE = 10
 _THOUGHT_NUMBER = re.compile(r"#?\s*([0-9]{1,10})")
 
 
+@dataclass(slots=True, eq=False, kw_only=True)
 class Ledger:
-    def __init__(self, *, keep_evicted: bool = False) -> None:
-        self.keep_evicted = keep_evicted
-        self.reset()
+    """A checkpoint saves every field that is not marked SHOWN or DERIVED: see `saved_fields`."""
+
+    created_at: str | None = field(default=None, metadata=SHOWN)
+    updated_at: str | None = field(default=None, metadata=SHOWN)
+    # The last number used, for each kind of id and for "chain".
+    counters: dict[str, int] = field(default_factory=dict)
+    origin: str | None = None  # the toolset that started the session
+    estimate: int | None = None
+    plan: list[str] = field(default_factory=list)
+    goal: Goal | None = field(default=None, metadata=SHOWN)
+    branches: dict[str, None] = field(default_factory=dict, metadata=SHOWN)
+    evicted_count: int = field(default=0, metadata=saved_as("evictedThoughts"))
+    # The last thought's digest and what it changed, while sending it again would be a retry.
+    last_call: Json | None = None
+
+    # The window, oldest first.
+    nodes: dict[str, Node] = field(default_factory=dict, metadata=SHOWN)
+    items: dict[str, Item] = field(default_factory=dict, metadata=SHOWN)
+
+    # Indexes of the window, which `window` keeps in step.
+    thoughts: dict[str, Node] = field(default_factory=dict, metadata=DERIVED)
+    findings: dict[str, LoggedFinding] = field(default_factory=dict, metadata=DERIVED)
+    # The least recently written chain comes first.
+    chains: dict[int, Chain] = field(default_factory=dict, metadata=DERIVED)
+    dependents: dict[str, dict[str, Node]] = field(default_factory=dict, metadata=DERIVED)
+    # By the thought that they reference.
+    tests: dict[str, dict[str, Node]] = field(default_factory=dict, metadata=DERIVED)
+
+    # A ledger that is replayed for an export keeps what leaves the window, in its exported form.
+    keep_evicted: bool = field(default=False, metadata=DERIVED)
+    evicted: list[Json] = field(default_factory=list, metadata=SHOWN)
 
     def reset(self) -> None:
-        self.created_at: str | None = None
-        self.updated_at: str | None = None
-        self.origin: str | None = None  # the toolset that started the session
-        self.counters: dict[str, int] = {}  # the last number used, by id prefix
-        self.goal: Goal | None = None
-        self.estimate: int | None = None
-        self.plan: list[str] = []
-        self.branches: dict[str, None] = {}
+        empty = Ledger(keep_evicted=self.keep_evicted)
+        for declared in fields(self):
+            setattr(self, declared.name, getattr(empty, declared.name))
 
-        # The window, oldest first.
-        self.nodes: dict[str, Node] = {}
-        self.thoughts: dict[str, Node] = {}
-        self.items: dict[str, Item] = {}
-        self.findings: dict[str, LoggedFinding] = {}
-        self.chains: dict[int, Chain] = {}  # least recently written first
-        self.dependents: dict[str, dict[str, Node]] = {}
-        self.tests: dict[str, dict[str, Node]] = {}  # by the thought that they reference
-
-        self.evicted_count = 0
-        self.evicted: list[Json] = []  # as export entries, and only with keep_evicted
-        # The last thought's digest and news, while sending it again would be a retry.
-        self.last_call: Json | None = None
+    def next_id(self, kind: Kind, ahead: int = 0) -> str:
+        return f"{kind}{self.counters.get(kind, 0) + 1 + ahead}"
 
     @property
     def chain(self) -> Chain | None:

@@ -24,8 +24,6 @@ def insert_node(ledger: Ledger, node: Node) -> None:
 
 def remove_node(ledger: Ledger, node: Node) -> None:
     del ledger.nodes[node.id]
-    ledger.dependents.pop(node.id, None)
-    ledger.tests.pop(node.id, None)
     for premise in node.depends_on:
         _unlink(ledger.dependents, premise, node)
     for finding in node.findings:

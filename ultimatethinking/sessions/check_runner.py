@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypeVar
 
 from ultimatethinking.errors import where
-from ultimatethinking.ledger.events import next_id
+from ultimatethinking.ledger.events import ThoughtChecked
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.view import ledger_of
@@ -37,7 +37,7 @@ class CheckRunner:
             kinds += found
         return text, kinds
 
-    def on_arrival(self, view: View, node: Node) -> Json | None:
+    def on_arrival(self, view: View, node: Node) -> ThoughtChecked | None:
         """The event that logs what the checks find on a new thought, if anything."""
         thought = Thought(node)
         most = self.most_logged
@@ -51,7 +51,7 @@ class CheckRunner:
                 _report(check, error)
         return _event(view, node, found, memos, most)
 
-    def again(self, view: View, node: Node) -> Json | None:
+    def again(self, view: View, node: Node) -> ThoughtChecked | None:
         """The event that logs what has changed outside the ledger since the thought arrived."""
         found = _collect(
             [check for check in self._watching if check.code in node.memos],
@@ -80,20 +80,20 @@ def _report(check: Check, error: BaseException) -> None:
     logger.error("The check %s failed and was skipped: %s", check.code, where(error))
 
 
-def _event(view: View, node: Node, found: list[Json], memos: Json, most: int) -> Json | None:
+def _event(
+    view: View, node: Node, found: list[Json], memos: Json, most: int
+) -> ThoughtChecked | None:
     if not found and not memos:
         return None
-    event: Json = {"type": "findings", "thought": node.id}
     reported = {(finding.code, finding.message) for finding in node.findings}
     distinct = {(finding["code"], finding["message"]): finding for finding in found}
     fresh = [finding for key, finding in distinct.items() if key not in reported]
-    for position, finding in enumerate(_most_important(fresh, most)):
-        finding_id = next_id(ledger_of(view), Kind.FINDING, position)
-        about = finding["about"] or [node.id]
-        event.setdefault("findings", []).append({"id": finding_id, **finding, "about": about})
-    if memos:
-        event["memos"] = memos
-    return event if len(event) > 2 else None
+    next_id = ledger_of(view).next_id
+    findings = [
+        {"id": next_id(Kind.FINDING, position), **finding, "about": finding["about"] or [node.id]}
+        for position, finding in enumerate(_most_important(fresh, most))
+    ]
+    return ThoughtChecked(node.id, findings or None, memos or None) if findings or memos else None
 
 
 def _most_important(findings: list[Json], most: int) -> list[Json]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from ultimatethinking.ledger import drafts, events, fold
+from ultimatethinking.ledger import drafts, event_builders, events, fold
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.model import Json, LoggedFinding, stored_time
@@ -79,7 +79,7 @@ class Transaction:
                 self.to_delete += draft.ids
                 continue
             if not self._session.position and not self._events:
-                self._apply({"type": "session", "origin": self._tool.toolset})
+                self._apply(events.SessionStarted(self._tool.toolset))
             if isinstance(draft, drafts.NewThought):
                 self._log_thought(draft)
             elif isinstance(draft, drafts.Recheck):
@@ -90,36 +90,37 @@ class Transaction:
 
     def _log_thought(self, draft: drafts.NewThought) -> None:
         ledger, settings = self._ledger, self._call.settings
-        self._apply(events.thought_event(ledger, draft))
+        self._apply(event_builders.thought_event(ledger, draft))
         self._apply(self._checks.on_arrival(self._view, self.effects.added[-1]))
-        self._apply(events.eviction_event(ledger, settings.max_history_size, settings.max_branches))
+        self._apply(
+            event_builders.eviction_event(ledger, settings.max_history_size, settings.max_branches)
+        )
 
-    def _event_for(self, draft: drafts.Draft) -> Json:
+    def _event_for(self, draft: drafts.Draft) -> events.Event:
         ledger = self._ledger
         match draft:
             case drafts.Record():
-                event = events.record_event(ledger, draft, self._tool.name)
-                return event | {"fields": without_empty_lists(event["fields"])}
+                event = event_builders.record_event(ledger, draft, self._tool.name)
+                event.fields = without_empty_lists(event.fields)
+                return event
             case drafts.NewObjections():
-                return events.objections_event(ledger, draft)
+                return event_builders.objections_event(ledger, draft)
             case drafts.NewPlan():
-                return events.plan_event(ledger, draft)
+                return event_builders.plan_event(ledger, draft)
             case drafts.NewGoal():
-                return events.goal_event(ledger, draft)
-            case drafts.Estimate():
-                return {"type": "estimate", "thoughts": draft.thoughts}
-            case drafts.Tick():
-                return {"type": "tick", "ids": list(draft.ids), "completed": draft.completed}
+                return event_builders.goal_event(ledger, draft)
+            case events.Event():
+                return draft
             case drafts.Clear():
                 self._rewrite = True
-                return log.restore_event(document.cleared(ledger, self._session.key.id))
+                return events.Restored(document.cleared(ledger, self._session.key.id))
         raise TypeError(f"{type(draft).__name__} is not an event")
 
-    def _apply(self, event: Json | None) -> None:
+    def _apply(self, event: events.Event | None) -> None:
         if event:
             self._at = self._at or stored_time(datetime.now(UTC))
-            event["at"] = self._at
-            encoded = orjson.dumps(event)
+            event.at = self._at
+            encoded = events.encode(event)
             self._events.append(encoded)
             # From the bytes, so that the live ledger has just what a replay would.
-            fold.apply(self._ledger, orjson.loads(encoded), self.effects)
+            fold.apply(self._ledger, events.decode(orjson.loads(encoded)), self.effects)

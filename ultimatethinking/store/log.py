@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import orjson
 
 from ultimatethinking.errors import StoreError
-from ultimatethinking.ledger import fold
+from ultimatethinking.ledger import events, fold
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.model import Json
@@ -76,12 +76,13 @@ def session_summary(ledger: Ledger, key: SessionKey) -> SessionSummary:
     )
 
 
-def restore_event(exported: Json) -> Json:
-    return {"type": "restore", "at": exported["updatedAt"], "document": exported}
+def _restoring(exported: Json) -> bytes:
+    """A log entry that replaces the whole state with this document's."""
+    return b"[" + events.encode(events.Restored(exported, at=exported["updatedAt"])) + b"]"
 
 
 def checkpoint(ledger: Ledger, key: SessionKey) -> bytes:
-    return orjson.dumps([restore_event(document.to_document(ledger, key.id))])
+    return _restoring(document.to_document(ledger, key.id))
 
 
 def import_commit(exported: Json, key: SessionKey) -> Commit:
@@ -89,7 +90,7 @@ def import_commit(exported: Json, key: SessionKey) -> Commit:
     ledger = Ledger()
     document.restore(ledger, exported)
     return Commit(
-        entry=orjson.dumps([restore_event(exported)]),
+        entry=_restoring(exported),
         summary=session_summary(ledger, key),
         added=[index_row(document.node_from(entry)) for entry in exported["thoughts"]],
         checkpoint=checkpoint(ledger, key) if ledger.evicted_count else None,
@@ -101,8 +102,8 @@ def _replay(ledger: Ledger, key: SessionKey, entries: Iterable[bytes]) -> None:
     try:
         for entry in entries:
             effects = Effects()
-            for event in orjson.loads(entry):
-                fold.apply(ledger, event, effects)
+            for stored in orjson.loads(entry):
+                fold.apply(ledger, events.decode(stored), effects)
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise StoreError(
             f"The log of session {key.id!r} is damaged ({type(error).__name__}) and was left as "

@@ -5,7 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
-from ultimatethinking.ledger.drafts import Draft, NewGoal, Tick
+from ultimatethinking.ledger.drafts import Draft, NewGoal
+from ultimatethinking.ledger.events import Ticked
 from ultimatethinking.ledger.goals import describe_goal
 from ultimatethinking.ledger.model import Item
 from ultimatethinking.ledger.state import Ledger
@@ -85,13 +86,13 @@ class UpdateGoalProgress(BuiltinTool[ProgressInput]):
         if not ledger.goal:
             raise Refusal("This session has no goal: call set_session_goal first.")
         if args.mark_all_complete:
-            return with_goal_reply(ledger, [Tick([], args.completed is not False)])
+            return with_goal_reply(ledger, [Ticked([], args.completed is not False)])
         if args.criteria_id:
             item = _find(ledger, "criteriaId", args.criteria_id, ledger.goal.criteria)
         else:
             item = _find(ledger, "milestoneId", args.milestone_id or "", ledger.goal.milestones)
         completed = not item.completed if args.completed is None else args.completed
-        return with_goal_reply(ledger, [Tick([item.id], completed)])
+        return with_goal_reply(ledger, [Ticked([item.id], completed)])
 
 
 def _find(ledger: Ledger, field: str, name: str, known: list[str]) -> Item:

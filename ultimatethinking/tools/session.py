@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import Field
 
 from ultimatethinking.analysis.summary import DEFAULT_HIGHLIGHTS
-from ultimatethinking.ledger.drafts import Clear, Draft, Estimate
+from ultimatethinking.ledger.drafts import Clear, Draft
+from ultimatethinking.ledger.events import EstimateSet
 from ultimatethinking.ledger.goals import describe_goal
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.state import DEFAULT_ESTIMATE
@@ -53,7 +54,7 @@ class CreateThinkingSession(BuiltinTool[CreateInput]):
             return Outcome(summary_reply(view, DEFAULT_HIGHLIGHTS))
         ledger = ledger_of(view)
         drafts: list[Draft] = [
-            Estimate(args.estimated_thoughts or ledger.estimate or DEFAULT_ESTIMATE)
+            EstimateSet(args.estimated_thoughts or ledger.estimate or DEFAULT_ESTIMATE)
         ]
         if args.goal_title or args.goal_description or args.criteria or args.milestones:
             title = args.goal_title or (ledger.goal.title if ledger.goal else "Untitled")

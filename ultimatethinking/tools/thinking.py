@@ -6,8 +6,9 @@ from typing import Any, Literal
 from pydantic import Field
 
 from ultimatethinking.analysis.entries import entry, findings_reply
-from ultimatethinking.ledger import events, goals
+from ultimatethinking.ledger import goals
 from ultimatethinking.ledger.drafts import NewThought
+from ultimatethinking.ledger.event_builders import digest, starts_chain
 from ultimatethinking.ledger.model import Category, Json
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
@@ -150,12 +151,12 @@ def thought_fields(args: ThoughtInput, number: int) -> Json:
 def is_retry(ledger: Ledger, fields: Json) -> bool:
     last, call = ledger.last_thought, ledger.last_call
     same_text = last and last.text == fields["thought"]  # cheaper than the digest, so first
-    return bool(call and same_text and call["digest"] == events.digest(fields))
+    return bool(call and same_text and call["digest"] == digest(fields))
 
 
 def _unfinished(ledger: Ledger, fields: Json) -> Json:
     chain = ledger.chain
-    if not events.starts_chain(fields) or not chain or not chain.unfinished:
+    if not starts_chain(fields) or not chain or not chain.unfinished:
         return {}
     following = chain.last.number + 1
     return {

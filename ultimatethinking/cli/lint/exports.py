@@ -1,12 +1,14 @@
 """Replays an export's thoughts under their own ids, so that today's checks see each arrive."""
 
 from itertools import count
-from typing import Any, cast
+from typing import cast
 
 from ultimatethinking.cli.lint.report import SECRET_CODE, Report, redacted
 from ultimatethinking.config import Settings
 from ultimatethinking.ledger import fold, window
 from ultimatethinking.ledger.effects import Effects
+from ultimatethinking.ledger.event_builders import replay_event
+from ultimatethinking.ledger.events import Event, NamedItem, ObjectionsRaised, ThoughtAdded
 from ultimatethinking.ledger.export.document import whole_ledger
 from ultimatethinking.ledger.goals import goal_items
 from ultimatethinking.ledger.kinds import REFUTABLE, Kind, kind_of
@@ -38,19 +40,22 @@ class ExportReplay:
         """Takes the thoughts and records of `final`, in order."""
         credentials: list[tuple[str, str]] = []
         fields = cast(Json, redacted(self._checks, node.fields, credentials, ""))
-        event = {"id": node.id, "chain": node.chain, "fields": fields, **self._links(node, fields)}
-        if not node.is_thought:
-            self._apply(type="record", **event)
+        event = replay_event(self.final, node)
+        event.fields = fields
+        if not isinstance(event, ThoughtAdded):
+            self._apply(event)
             self._follow_record(node)
             return
+        event.refutes = self._keep_known(fields, "refutes", node.refutes, *REFUTABLE)
+        event.resolves = self._keep_known(fields, "resolves", node.resolves, Kind.FINDING)
+        event.items = self._own_items(node)
         self._set_goal(node)
-        branch = {"branch": fields["branchId"]} if node.branch in self.final.branches else {}
-        self._apply(type="thought", digest="", items=self._own_items(node), **event, **branch)
+        self._apply(event)
         arrived = self._ledger.nodes[node.id]
         view = CallView(self._ledger, self._call._replace(redacted=credentials))
         if logged := self._checks.on_arrival(view, arrived):
-            self._keep_ids(logged.get("findings", []), node)
-            self._apply(**logged)
+            self._keep_ids(logged.findings or [], node)
+            self._apply(logged)
         findings = [finding.as_reply() for finding in arrived.findings]
         if not any(finding["code"] == SECRET_CODE for finding in findings):
             # The credential was replaced at the time, so only the finding is left of it.
@@ -67,22 +72,14 @@ class ExportReplay:
                 earlier.remove(alike[0])
             finding["id"] = alike[0].id if alike else f"f{next(self._unused_numbers)}"
 
-    def _links(self, node: Node, fields: Json) -> Json:
-        """A link that held at the time is no fault, even if the replay lacks its target."""
-        links: Json = {"references": node.references}
-        for name, kinds in (("refutes", REFUTABLE), ("resolves", (Kind.FINDING,))):
-            held = getattr(node, name)
-            lost = {i for i in held if kind_of(i) in kinds and not self._ledger.resolve(i)}
-            links[name] = [target for target in held if target not in lost]
-            if name in fields:
-                fields[name] = [target for target in fields[name] if target not in lost]
-        if node.revises:
-            links["revises"] = node.revises[0]
-        if node.branches_from:
-            links["branchesFrom"] = node.branches_from
-        return links
+    def _keep_known(self, fields: Json, name: str, targets: list[str], *kinds: Kind) -> list[str]:
+        """Drops targets of these kinds that the replay lacks: the link was no fault at the time."""
+        lost = {i for i in targets if kind_of(i) in kinds and not self._ledger.resolve(i)}
+        if name in fields:
+            fields[name] = [target for target in fields[name] if target not in lost]
+        return [target for target in targets if target not in lost]
 
-    def _own_items(self, node: Node) -> list[Json]:
+    def _own_items(self, node: Node) -> list[NamedItem]:
         """Those that it came with. A review may have added objections since."""
         sent = {
             (kind, same_text_key(text))
@@ -106,7 +103,7 @@ class ExportReplay:
                 self._logged(item) for item in self.final.items_of([target], Kind.OBJECTION)
             ]
             if target.id in self._ledger.nodes:
-                self._apply(type="objections", target=target.id, items=objections)
+                self._apply(ObjectionsRaised(target.id, objections))
 
     def _set_goal(self, node: Node) -> None:
         """An export does not say when its goal was set, so it counts for the last chain only."""
@@ -120,13 +117,13 @@ class ExportReplay:
             self._ledger.goal = Goal(goal.title, goal.description, criteria, milestones)
 
     def _add_unmet(self, items: list[Item]) -> list[str]:
-        unmet = [Item(**self._logged(item)) for item in items if not item.completed]
+        unmet = [Item(item.id, self._logged(item)["text"]) for item in items if not item.completed]
         for item in unmet:
             window.insert_item(self._ledger, item)
         return [item.id for item in unmet]
 
-    def _logged(self, item: Item) -> Json:
+    def _logged(self, item: Item) -> NamedItem:
         return {"id": item.id, "text": self._checks.redact(item.text)[0]}
 
-    def _apply(self, **event: Any) -> None:
-        fold.apply(self._ledger, event | {"at": self.final.updated_at}, Effects())
+    def _apply(self, event: Event) -> None:
+        fold.apply(self._ledger, event, Effects())

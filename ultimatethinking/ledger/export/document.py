@@ -7,39 +7,12 @@ Empty values are left out. Documents share lists with the ledger: serialize, do 
 from copy import deepcopy
 
 from ultimatethinking.config import FORMAT_VERSION
-from ultimatethinking.ledger import window
+from ultimatethinking.ledger import saved_fields, window
 from ultimatethinking.ledger.goals import describe_goal, goal_items
 from ultimatethinking.ledger.kinds import ITEM_KINDS, Kind, id_order, kind_of
 from ultimatethinking.ledger.model import INJECTION_CODE, Goal, Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 
-# Keys under `ledger`, and the attributes that they hold.
-_NODE_STATE = {
-    "references": "references",
-    "revises": "revises",
-    "refutes": "refutes",
-    "resolves": "resolves",
-    "branchesFrom": "branches_from",
-    "items": "items",
-    "dependsOn": "depends_on",
-    "suspended": "suspended",
-    "settles": "settles",
-    "revisedBy": "revised_by",
-    "refutedBy": "refuted_by",
-    "resolvedBy": "resolved_by",
-    "restoredBy": "restored_by",
-    "staleFrom": "stale_from",
-    "inherited": "inherited",
-    "memos": "memos",
-}
-_ITEM_STATE = {
-    "chain": "chain",
-    "resolvedBy": "resolved_by",
-    "refutedBy": "refuted_by",
-    "ticked": "ticked",
-    "dueAt": "due_at",
-    "reached": "reached",
-}
 _NOT_FIELDS = frozenset(("id", "status", "createdAt", "flagged", "findings", "ledger"))
 
 
@@ -48,15 +21,9 @@ def to_document(ledger: Ledger, session_id: str | None) -> Json:
     entries += [item_entry(ledger, item) for item in ledger.items.values()]
     thoughts = [entry for entry in entries if kind_of(entry["id"]) is Kind.THOUGHT]
     items = [entry for entry in entries if kind_of(entry["id"]) in ITEM_KINDS]
-    state = {
-        "counters": dict(sorted(ledger.counters.items())),
-        "origin": ledger.origin,
-        "estimate": ledger.estimate,
-        "plan": ledger.plan,
-        "markedComplete": ledger.goal and ledger.goal.marked_complete,
-        "evictedThoughts": ledger.evicted_count,
-        "lastCall": ledger.last_call,
-    }
+    state = saved_fields.save(ledger) | (saved_fields.save(ledger.goal) if ledger.goal else {})
+    if ledger.counters:
+        state["counters"] = dict(sorted(ledger.counters.items()))
     return {
         "formatVersion": FORMAT_VERSION,
         "sessionId": session_id,
@@ -68,7 +35,7 @@ def to_document(ledger: Ledger, session_id: str | None) -> Json:
         "thoughts": thoughts,
         "records": [entry for entry in entries if kind_of(entry["id"]) is Kind.RECORD],
         "items": sorted(items, key=lambda entry: id_order(entry["id"])),
-        "ledger": {key: value for key, value in state.items() if value},
+        "ledger": state,
     }
 
 
@@ -77,16 +44,13 @@ def history_entry(node: Node) -> Json:
     if node.findings:
         if node.flagged:
             entry["flagged"] = INJECTION_CODE
-        entry["findings"] = [
-            finding.as_reply() | ({"resolvedBy": by} if (by := finding.resolved_by) else {})
-            for finding in node.findings
-        ]
+        entry["findings"] = [saved_fields.save(finding) for finding in node.findings]
     return entry
 
 
 def node_entry(node: Node) -> Json:
     entry = history_entry(node)
-    entry["ledger"] = {"order": node.order, "chain": node.chain, **_state(node, _NODE_STATE)}
+    entry["ledger"] = saved_fields.save(node)
     return entry
 
 
@@ -95,7 +59,7 @@ def item_entry(ledger: Ledger, item: Item) -> Json:
     entry["status"] = ledger.item_status(item)
     if item.holders:
         entry["thoughts"] = list(item.holders)
-    entry["ledger"] = _state(item, _ITEM_STATE)
+    entry["ledger"] = saved_fields.save(item)
     return entry
 
 
@@ -127,11 +91,8 @@ def restore(ledger: Ledger, document: Json, *, revive: bool = False) -> None:
     ledger.reset()
     state = document["ledger"]
     ledger.created_at, ledger.updated_at = document["createdAt"], document["updatedAt"]
-    ledger.counters = state.get("counters", {})
-    ledger.origin, ledger.estimate = state.get("origin"), state.get("estimate")
-    ledger.plan = state.get("plan", [])
-    ledger.evicted_count = state.get("evictedThoughts", 0)
-    ledger.last_call = state.get("lastCall")
+    for name, value in saved_fields.load(Ledger, state).items():
+        setattr(ledger, name, value)
     ledger.branches = dict.fromkeys(document["branches"])
     if goal := document["goal"]:
         ledger.goal = Goal(
@@ -139,7 +100,7 @@ def restore(ledger: Ledger, document: Json, *, revive: bool = False) -> None:
             goal["description"],
             [criterion["id"] for criterion in goal.get("criteria", [])],
             [milestone["id"] for milestone in goal.get("milestones", [])],
-            state.get("markedComplete", False),
+            **saved_fields.load(Goal, state),
         )
     nodes = [*document["thoughts"], *document.get("records", [])]
     nodes.sort(key=lambda entry: entry["ledger"]["order"])
@@ -163,30 +124,20 @@ def whole_ledger(document: Json) -> Ledger:
 
 
 def node_from(entry: Json) -> Node:
-    state = entry["ledger"]
-    fields = {key: value for key, value in entry.items() if key not in _NOT_FIELDS}
-    node = Node(entry["id"], state["order"], state["chain"], entry["createdAt"], fields)
-    _set_state(node, _NODE_STATE, state)
-    for found in entry.get("findings", []):
-        finding = LoggedFinding(
-            found["id"], found["code"], found["level"], found["about"], found["message"], node.id
-        )
-        finding.resolved_by = found.get("resolvedBy", [])
-        node.findings.append(finding)
-    return node
+    return Node(
+        id=entry["id"],
+        created_at=entry["createdAt"],
+        fields={key: value for key, value in entry.items() if key not in _NOT_FIELDS},
+        findings=[
+            LoggedFinding(thought=entry["id"], **saved_fields.load(LoggedFinding, finding))
+            for finding in entry.get("findings", [])
+        ],
+        **saved_fields.load(Node, entry["ledger"]),
+    )
 
 
 def _item_from(entry: Json) -> Item:
-    item = Item(entry["id"], entry["text"], holders=dict.fromkeys(entry.get("thoughts", [])))
-    _set_state(item, _ITEM_STATE, entry["ledger"])
-    return item
-
-
-def _state(entry: Node | Item, keys: dict[str, str]) -> Json:
-    return {key: value for key, name in keys.items() if (value := getattr(entry, name))}
-
-
-def _set_state(entry: Node | Item, keys: dict[str, str], state: Json) -> None:
-    for key, value in state.items():
-        if key in keys:
-            setattr(entry, keys[key], value)
+    holders = dict.fromkeys(entry.get("thoughts", []))
+    return Item(
+        entry["id"], entry["text"], holders=holders, **saved_fields.load(Item, entry["ledger"])
+    )

@@ -3,11 +3,11 @@
 What it accepts must work with every tool, and it must accept every export.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
-from typing import Annotated, Any, Literal, Required
+from typing import Annotated, Any, Literal, NotRequired, Required, TypeVar, get_type_hints
 
 import orjson
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
@@ -16,7 +16,17 @@ from typing_extensions import TypedDict
 from ultimatethinking.config import FORMAT_VERSION, MAX_SESSION_ID_LENGTH
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.export.consistency import contradictions
-from ultimatethinking.ledger.model import Category, Json, stored_time
+from ultimatethinking.ledger.model import (
+    Category,
+    Goal,
+    Item,
+    Json,
+    LoggedFinding,
+    Node,
+    stored_time,
+)
+from ultimatethinking.ledger.saved_fields import saved_fields
+from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.prose.text import shorten
 
 _LISTS = ("thoughts", "records", "items")
@@ -56,6 +66,23 @@ _Positive = Annotated[int, Field(ge=1, le=10**12)]
 _Time = Annotated[str, AfterValidator(_timestamp)]
 
 
+_Shape = TypeVar("_Shape", bound=type)
+
+
+def _saved_from(*classes: type) -> Callable[[_Shape], _Shape]:
+    """Adds each saved field that the shape does not narrow, with the type that its class gives."""
+
+    def complete(shape: _Shape) -> _Shape:
+        for cls in classes:
+            for key, saved in saved_fields(cls).items():
+                if key not in shape.__annotations__:
+                    shape.__annotations__[key] = NotRequired[get_type_hints(cls)[saved.name]]
+        return shape
+
+    return complete
+
+
+@_saved_from(Node)
 class _NodeState(TypedDict, total=False):
     order: Required[_Count]
     chain: Required[_Count]
@@ -74,10 +101,10 @@ class _NodeState(TypedDict, total=False):
     restoredBy: list[_ThoughtId]
     staleFrom: _Premise
     inherited: list[Literal["challenge", "doubt", "evidence"]]
-    memos: dict[str, Any]
     evicted: Literal[True]
 
 
+@_saved_from(LoggedFinding)
 class _Finding(TypedDict, total=False):
     id: Required[Annotated[str, Field(pattern=f"^f{_NUMBER}")]]
     code: Required[str]
@@ -126,13 +153,12 @@ class _Record(_Node, total=False):
     data: dict[str, Any]
 
 
+@_saved_from(Item)
 class _ItemState(TypedDict, total=False):
     chain: _Positive
     resolvedBy: list[_ThoughtId]
     refutedBy: list[_ThoughtId]
-    ticked: bool
     dueAt: _Positive
-    reached: bool
     evicted: Literal[True]
 
 
@@ -161,12 +187,12 @@ class _LastCall(TypedDict, total=False):
     reopened: list[_Id]
 
 
+@_saved_from(Ledger, Goal)
 class _State(TypedDict, total=False):
     counters: dict[str, _Count]
     origin: str
     estimate: _Positive
     plan: list[_Id]
-    markedComplete: bool
     evictedThoughts: _Count
     lastCall: _LastCall
 

@@ -3,8 +3,7 @@
 import math
 
 from ultimatethinking.analysis.entries import findings_reply
-from ultimatethinking.ledger.events import NUMBER_LINKS
-from ultimatethinking.ledger.model import AS_SENT, Json, Node
+from ultimatethinking.ledger.model import AS_SENT, NUMBER_LINKS, Json, Node
 from ultimatethinking.ledger.state import Ledger
 
 # The planner's arguments that are fields of a thought, and those fields.
