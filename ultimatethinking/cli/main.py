@@ -6,9 +6,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr
 
 from ultimatethinking.config import VERSION
-from ultimatethinking.errors import Refusal
+from ultimatethinking.errors import Refusal, where
 from ultimatethinking.prose.text import printable
 
 PROGRAM = "ultimatethinking"
@@ -21,6 +22,8 @@ COMMANDS = {
     "uninstall": "Remove this server from a client",
     "doctor": "Test each client's entry and say how to fix what fails",
     "brief": "Print this workspace's unfinished session in a few lines",
+    "observe": "Keep the shell command that a client's hook reports on stdin",
+    "runs": "List or erase the shell commands that were kept",
     "call": "Make one tool call against the store",
     "sessions": "List stored sessions",
     "show": "Show a session as a tree",
@@ -41,6 +44,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if {"-h", "--help"}.isdisjoint(words):
+        if words[0] == "observe":
+            with redirect_stderr(io.StringIO()):
+                return _run_as_hook(words)
+        if words[0] == "brief" and "--hook" in words:
+            return _run_as_hook(words)
+    return _run(words)
+
+
+def _run_as_hook(words: list[str]) -> int:
+    """Always succeeds. After status 2, a client drops the user's prompt or a tool's result."""
+    try:
+        _run(words)
+    except SystemExit:
+        pass  # The parser has said what is wrong with the flags.
+    except Exception as error:
+        print(f"{PROGRAM}: {words[0]} failed: {where(error)}", file=sys.stderr)
+    return 0
+
+
+def _run(words: list[str]) -> int:
     try:
         args = _parser(words[0]).parse_args(words)
         status: int = args.run(args)

@@ -7,6 +7,7 @@ from typing import Literal
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Control characters but tab and newline, and the marks that reorder text on screen.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_ESCAPE_SEQUENCE = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b]*+(?:\x07|\x1b\\)|[()][0-9A-Z])"
 
 # The longest run of combining marks that is normalized as one. Unicode's Stream-Safe Text Format
 # (UAX #15) sets the same limit, which no language comes near.
@@ -37,6 +38,11 @@ def shorten(text: str, length: int) -> str:
 def printable(text: str) -> str:
     """Spell out the characters that a terminal would obey."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def without_colour(text: str) -> str:
+    """Drop a terminal's escape sequences: colours, cursor moves, titles and links."""
+    return re.sub(_ESCAPE_SEQUENCE, "", text) if "\x1b" in text else text
 
 
 def normalize(form: Literal["NFC", "NFKC"], text: str) -> str:

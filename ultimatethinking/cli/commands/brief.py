@@ -5,14 +5,11 @@ import dataclasses
 import json
 import os
 import sys
-import threading
-from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, TypeVar
 
 from ultimatethinking.analysis.summary import DEFAULT_HIGHLIGHTS, summarize
-from ultimatethinking.cli import options
+from ultimatethinking.cli import hook, options
 from ultimatethinking.config import PREFIX, Settings, workspace_name
 from ultimatethinking.render.brief import render_brief
 from ultimatethinking.store.factory import open_store
@@ -21,10 +18,8 @@ from ultimatethinking.tools.replies.size import fit, without_empty_lists
 
 EXAMPLE = "brief --hook --dir ~/.ultimatethinking"
 
-T = TypeVar("T")
 _INPUT_SECONDS = 1.0
 _STORE_SECONDS = 3.0
-_MOST_INPUT_BYTES = 1 << 20
 _STAND_INS = ("reference", "tool-planner")  # their tools take no sessionId
 
 
@@ -78,11 +73,11 @@ def _brief_for_hook(args: argparse.Namespace) -> str | None:
     settings = options.stored_settings(args)
     event = {}
     with suppress(TimeoutError, OSError):
-        event = _within(_INPUT_SECONDS, _read_event)
+        event = hook.within(_INPUT_SECONDS, hook.read_event)
     named = args.workspace or os.environ.get(f"{PREFIX}WORKSPACE", "").strip()
     if not named and isinstance(cwd := event.get("cwd"), str) and cwd:
         settings = dataclasses.replace(settings, workspace=_launch_folder(cwd, event.get("source")))
-    return _within(_STORE_SECONDS, lambda: _brief(settings))
+    return hook.within(_STORE_SECONDS, lambda: _brief(settings))
 
 
 def _launch_folder(cwd: str, source: object) -> str:
@@ -91,34 +86,3 @@ def _launch_folder(cwd: str, source: object) -> str:
     if project and source != "startup" and Path(folder).is_relative_to(workspace_name(project)):
         return workspace_name(project)
     return folder
-
-
-def _read_event() -> dict[str, Any]:
-    """Returns as soon as the JSON is whole, since a client need not close the pipe."""
-    received = b""
-    # Not through sys.stdin: Python cannot exit while a thread waits inside that buffer.
-    while not os.isatty(0) and len(received) < _MOST_INPUT_BYTES and (chunk := os.read(0, 65536)):
-        received += chunk
-        with suppress(ValueError, RecursionError):
-            event = json.loads(received)
-            return event if isinstance(event, dict) else {}
-    return {}
-
-
-def _within(seconds: float, work: Callable[[], T]) -> T:
-    """The result of `work`, or TimeoutError. Work that overruns ends with the process."""
-    results: list[T] = []
-    errors: list[Exception] = []
-
-    def attempt() -> None:
-        try:
-            results.append(work())
-        except Exception as error:
-            errors.append(error)
-
-    thread = threading.Thread(target=attempt, daemon=True)
-    thread.start()
-    thread.join(seconds)
-    if not results:
-        raise errors[0] if errors else TimeoutError(f"the store did not answer in {seconds:g} s")
-    return results[0]
