@@ -169,7 +169,8 @@ def test_an_unusable_store_fails_the_command_but_not_a_hook(store):
 def test_a_hook_gives_up_on_a_locked_store(store):
     store.mkdir()
     script = (
-        "from ultimatethinking.cli import brief, main; brief._STORE_SECONDS = 0.1; "
+        "from ultimatethinking.cli import main; "
+        "from ultimatethinking.cli.commands import brief; brief._STORE_SECONDS = 0.1; "
         "raise SystemExit(main.main())"
     )
     words = [sys.executable, "-c", script, "brief", "--hook", "--dir", store]
