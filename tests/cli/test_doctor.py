@@ -1,30 +1,11 @@
-import json
 import os
 import sys
 
 import pytest
 
-from tests.cli.clients.machine import EXECUTABLE, machine_fixture, no_rehearsal_fixture  # noqa: F401
+from tests.cli.clients.machine import EXECUTABLE
 
 pytestmark = pytest.mark.usefixtures("no_rehearsal")
-
-
-@pytest.fixture
-def unstarted(monkeypatch):
-    """For the checks that do not depend on the server's start, which takes a second."""
-    monkeypatch.setattr("ultimatethinking.cli.clients.diagnosis.check_server", lambda *args: [])
-
-
-def diagnosis(machine, *words):
-    outcome = machine.run("doctor", "--json", *words)
-    report = json.loads(outcome.out)
-    assert outcome.status == (0 if report["ok"] else 1)
-    return {check["check"]: check for entry in report["entries"] for check in entry["checks"]}
-
-
-def failures(machine, *words):
-    checks = diagnosis(machine, *words)
-    return {name: check["message"] for name, check in checks.items() if check["status"] == "failed"}
 
 
 def register(machine, entry, client="gemini", scope="user"):
@@ -33,9 +14,9 @@ def register(machine, entry, client="gemini", scope="user"):
 
 @pytest.mark.parametrize("toolsets", ["", "analysis", "reference"])
 def test_a_sound_entry_is_started_and_called_and_nothing_is_stored(machine, toolsets):
-    machine.ok("install", "codex", "--hook", "--toolsets", toolsets)
+    machine.ok("install", "gemini", "--hook", "--toolsets", toolsets)
     before = machine.files()
-    checks = diagnosis(machine)
+    checks = machine.diagnosis()
     assert list(checks) == ["command", "start", "call", "store", "hook"]
     assert "listed after" in checks.pop("start")["message"]
     assert {check["status"] for check in checks.values()} == {"ok"}
@@ -70,7 +51,7 @@ def test_a_wrong_command_is_named_with_its_fix(machine, command, fault):
 def test_a_directory_that_cannot_be_made_is_named(machine):
     directory = machine.write(machine.root / "file", "") / "sessions"
     machine.ok("install", "gemini", "--dir", directory)
-    assert f"{directory} is not writable" in failures(machine)["store"]
+    assert f"{directory} is not writable" in machine.failures()["store"]
 
 
 @pytest.mark.skipif(os.name == "nt" or os.geteuid() == 0, reason="modes do not bind this user")
@@ -78,19 +59,19 @@ def test_a_directory_that_cannot_be_made_is_named(machine):
 def test_a_read_only_directory_is_named(machine):
     (machine.root / "locked").mkdir(mode=0o500)
     machine.ok("install", "gemini", "--dir", machine.root / "locked")
-    assert f"{machine.root / 'locked'} is not writable" in failures(machine)["store"]
+    assert f"{machine.root / 'locked'} is not writable" in machine.failures()["store"]
 
 
 @pytest.mark.usefixtures("unstarted")
 def test_a_damaged_database_is_named(machine):
     machine.write(machine.home / ".ultimatethinking/ledger.db", "not a database " * 100)
     machine.ok("install", "gemini")
-    assert "damaged" in failures(machine)["store"]
+    assert "damaged" in machine.failures()["store"]
 
 
 def test_a_server_that_exits_is_quoted(machine):
     register(machine, {"command": EXECUTABLE, "env": {"ULTIMATE_THINKING_MAX_BRANCHES": "lots"}})
-    assert "ULTIMATE_THINKING_MAX_BRANCHES" in failures(machine)["start"]
+    assert "ULTIMATE_THINKING_MAX_BRANCHES" in machine.failures()["start"]
 
 
 @pytest.mark.usefixtures("unstarted")
@@ -98,7 +79,7 @@ def test_a_hook_that_reads_another_directory_is_named(machine):
     machine.ok("install", "codex", "--hook", "--dir", "first")
     config = machine.config("codex")
     machine.write(config, config.read_text().replace('first"', 'second"'))
-    message = failures(machine)["hook"]
+    message = machine.failures()["hook"]
     assert str(machine.project / "first") in message
     assert str(machine.project / "second") in message
 
@@ -113,14 +94,14 @@ def test_a_hook_that_reads_another_directory_is_named(machine):
 )
 def test_a_config_that_the_client_cannot_read_is_named(machine, content, message):
     machine.write(machine.config("gemini"), content)
-    assert message in failures(machine)["config"]
+    assert message in machine.failures()["config"]
 
 
 @pytest.mark.usefixtures("unstarted")
 def test_codex_is_warned_of_without_required(machine):
     entry = f"[mcp_servers.ultimatethinking]\ncommand = '{EXECUTABLE}'\n"
     machine.write(machine.config("codex"), entry)
-    assert "required = true" in diagnosis(machine)["config"]["message"]
+    assert "required = true" in machine.diagnosis()["config"]["message"]
 
 
 @pytest.mark.usefixtures("unstarted")
@@ -129,10 +110,10 @@ def test_an_entry_gets_the_environment_that_its_client_gives(machine, monkeypatc
     monkeypatch.setenv("TOOL", EXECUTABLE)
     register(machine, {"command": "${TOOL}"}, "claude-code")
     register(machine, {"command": "${TOOL}"}, "claude-desktop")
-    assert "inherited" in diagnosis(machine, "claude-code")["store"]["message"]
-    assert failures(machine, "claude-code") == {}
-    assert "in memory" in diagnosis(machine, "claude-desktop")["store"]["message"]
-    assert list(failures(machine, "claude-desktop")) == ["command"]
+    assert "inherited" in machine.diagnosis("claude-code")["store"]["message"]
+    assert machine.failures("claude-code") == {}
+    assert "in memory" in machine.diagnosis("claude-desktop")["store"]["message"]
+    assert list(machine.failures("claude-desktop")) == ["command"]
 
 
 def test_claude_codes_entry_for_this_folder_alone_is_found(machine):
@@ -140,15 +121,15 @@ def test_claude_codes_entry_for_this_folder_alone_is_found(machine):
     machine.write(
         machine.config("claude-code"), {"projects": {machine.project.as_posix(): servers}}
     )
-    assert "mcp remove -s local think" in diagnosis(machine)["command"]["fix"]
+    assert "mcp remove -s local think" in machine.diagnosis()["command"]["fix"]
 
 
 def test_a_projects_own_program_is_started_only_when_trusted(machine):
     entry = {"command": sys.executable, "args": ["-c", "open('ran', 'w').close()"]}
     register(machine, entry, scope="project")
-    assert "--trust-project" in diagnosis(machine)["start"]["fix"]
+    assert "--trust-project" in machine.diagnosis()["start"]["fix"]
     assert not (machine.project / "ran").exists()
-    assert "exited with status 0" in failures(machine, "--trust-project")["start"]
+    assert "exited with status 0" in machine.failures("--trust-project")["start"]
     assert (machine.project / "ran").exists()
 
 
@@ -161,9 +142,12 @@ def test_a_projects_own_program_is_started_only_when_trusted(machine):
         ({"args": ["serve", "--toolsets", "core"]}, True),
     ],
 )
+@pytest.mark.usefixtures("unstarted")
 def test_a_projects_entry_is_started_unasked_only_to_serve_stdio(machine, keys, started):
     register(machine, {"command": EXECUTABLE, **keys}, scope="project")
-    assert ("Not started" not in diagnosis(machine)["start"]["message"]) == started
+    checks = machine.diagnosis()
+    assert ("Not started" not in checks.get("start", {}).get("message", "")) == started
+    assert ("store" in checks) == started
 
 
 @pytest.mark.skipif(os.name == "nt", reason="a POSIX shell's variable")
@@ -173,4 +157,4 @@ def test_a_hook_written_by_hand_may_spell_the_directory_its_own_way(machine):
     entry = {"command": EXECUTABLE, "env": {"ULTIMATE_THINKING_DIR": "~/thoughts"}}
     settings = {"mcpServers": {"think": entry}, "hooks": {"SessionStart": [{"hooks": [hook]}]}}
     machine.write(machine.config("gemini"), settings)
-    assert diagnosis(machine)["hook"]["status"] == "ok"
+    assert machine.diagnosis()["hook"]["status"] == "ok"

@@ -7,12 +7,13 @@ import sys
 
 import pytest
 
-from tests.cli.clients.machine import EXECUTABLE, machine_fixture, no_rehearsal_fixture  # noqa: F401
+from tests.cli.clients.machine import EXECUTABLE
 from ultimatethinking.cli.clients.profiles import PROFILES
 
 pytestmark = pytest.mark.usefixtures("no_rehearsal")
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs file modes, links or a script")
 
+EVERYTHING = ("--allow", "--skill", "--hook", "--watch")
 JSON = """{
     // my servers
     "mcpServers": {
@@ -53,6 +54,7 @@ def sample(client):
         ("gemini", {}),
         ("claude-desktop", {}),
         ("kimi", {}),
+        ("kimi-code", {}),
     ],
 )
 def test_a_plain_install_adds_the_entry_and_no_permission(machine, client, extra):
@@ -69,7 +71,7 @@ def test_a_config_is_kept_and_then_restored_to_the_byte(machine, client, saved_a
     path = machine.write(machine.config(client), original)
     data = machine.read(path)
 
-    assert "s3cret" not in machine.ok("install", client, "--allow", "--hook")
+    assert "s3cret" not in machine.ok("install", client, *EVERYTHING)
     installed = machine.files()
     remaining = iter(installed[path])
     assert all(byte in remaining for byte in original), "a byte of the original is gone"
@@ -79,7 +81,7 @@ def test_a_config_is_kept_and_then_restored_to_the_byte(machine, client, saved_a
     assert machine.read(path)[key].get("other") == data.get(key, {}).get("other")
     assert installed[path.with_name(f"{path.name}.ultimatethinking.bak")] == original
 
-    assert "Nothing changed" in machine.ok("install", client, "--allow", "--hook")
+    assert "Nothing changed" in machine.ok("install", client, *EVERYTHING)
     assert machine.files() == installed
 
     machine.ok("uninstall", client)

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.cli.clients.machine import machine_fixture, no_rehearsal_fixture  # noqa: F401
 from ultimatethinking.cli.clients.profiles import PROFILES
 
 pytestmark = pytest.mark.usefixtures("no_rehearsal")

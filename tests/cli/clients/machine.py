@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from ultimatethinking.cli.clients.blockers import layers
 from ultimatethinking.cli.clients.config_file import ConfigFile
 from ultimatethinking.cli.clients.profiles import PROFILES
 from ultimatethinking.cli.main import main
@@ -28,6 +29,7 @@ class Machine:
     def __init__(self, root, capsys):
         self.root, self._capsys = root, capsys
         self.home, self.project, self.bin = root / "home", root / "project", root / "bin"
+        self.system = root / "system"  # where an administrator keeps settings
 
     def run(self, *words):
         status = main([str(word) for word in words])
@@ -54,23 +56,39 @@ class Machine:
     def entry(self, client, name="ultimatethinking", scope="user"):
         return self.read(self.config(client, scope))[PROFILES[client].servers_key][name]
 
-    def hook_commands(self, client):
-        groups = self.read(PROFILES[client].hooks.path("user")).get("hooks", {})
-        return [hook["command"] for g in groups.get("SessionStart", []) for hook in g["hooks"]]
+    def hooks(self, client):
+        return self.read(PROFILES[client].hooks.user_path).get("hooks", {})
+
+    def hook_commands(self, client, event="SessionStart"):
+        groups = self.hooks(client).get(event, [])
+        return [hook["command"] for group in groups for hook in group["hooks"]]
+
+    def diagnosis(self, *words):
+        """The last result of each of doctor's checks."""
+        outcome = self.run("doctor", "--json", *words)
+        report = json.loads(outcome.out)
+        assert outcome.status == (0 if report["ok"] else 1)
+        return {check["check"]: check for entry in report["entries"] for check in entry["checks"]}
+
+    def failures(self, *words):
+        checks = self.diagnosis(*words).items()
+        return {name: check["message"] for name, check in checks if check["status"] == "failed"}
 
     def files(self):
         return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
 
 
-@pytest.fixture(name="machine")
-def machine_fixture(tmp_path_factory, monkeypatch, capsys):
+@pytest.fixture
+def machine(tmp_path_factory, monkeypatch, capsys):
     machine = Machine(Path(os.path.realpath(tmp_path_factory.mktemp("machine"))), capsys)
     for folder in (machine.home, machine.project, machine.bin):
         folder.mkdir()
     for profile in PROFILES.values():
         monkeypatch.delenv(profile.servers.moved_by or "UNSET", raising=False)
-    for name in [name for name in os.environ if name.startswith("ULTIMATE_THINKING_")]:
+    for name in [name for name in os.environ if name.startswith("GEMINI_CLI_")]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv("LOCALAPPDATA", str(machine.home / "AppData/Local"))
+    monkeypatch.setattr(layers, "system_folder", lambda **places: machine.system)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(machine.home))
     monkeypatch.setenv("PATH", str(machine.bin))
@@ -79,9 +97,15 @@ def machine_fixture(tmp_path_factory, monkeypatch, capsys):
     return machine
 
 
-@pytest.fixture(name="no_rehearsal")
-def no_rehearsal_fixture(monkeypatch):
+@pytest.fixture
+def no_rehearsal(monkeypatch):
     """A trial start takes a second, so only the tests about it make one."""
     monkeypatch.setattr(
         "ultimatethinking.cli.commands.install.rehearse", lambda *args, **flags: None
     )
+
+
+@pytest.fixture
+def unstarted(monkeypatch):
+    """For the checks of doctor that do not depend on the server's start, which takes a second."""
+    monkeypatch.setattr("ultimatethinking.cli.clients.diagnosis.check_server", lambda *args: [])

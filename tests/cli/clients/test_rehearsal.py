@@ -1,6 +1,6 @@
 import subprocess
 
-from tests.cli.clients.machine import EXECUTABLE, machine_fixture  # noqa: F401
+from tests.cli.clients.machine import EXECUTABLE
 
 
 def test_the_installed_command_registers_itself_and_creates_no_store(machine):

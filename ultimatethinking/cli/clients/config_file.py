@@ -3,12 +3,10 @@
 import codecs
 import contextlib
 import os
-import stat
-import sys
-import tempfile
 from pathlib import Path
 
 from ultimatethinking.cli.clients.document import Document
+from ultimatethinking.cli.clients.files import read_file, remove_file, replace_file
 from ultimatethinking.cli.clients.json_document import JsonDocument
 from ultimatethinking.cli.clients.toml_document import TomlDocument
 from ultimatethinking.errors import Refusal
@@ -19,14 +17,17 @@ _ENCODINGS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     b"": "utf-8",
 }
-_BACKUP_SUFFIX = ".ultimatethinking.bak"
+
+
+def backup_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.ultimatethinking.bak")
 
 
 class ConfigFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.backup_path = path.with_name(path.name + _BACKUP_SUFFIX)
-        self.original = _read(path)
+        self.backup_path = backup_of(path)
+        self.original = read_file(path)
         self._load(self.original or b"")
 
     def _load(self, content: bytes) -> None:
@@ -54,7 +55,7 @@ class ConfigFile:
     def changed(self) -> bool:
         return self.content != (self.original or b"")
 
-    def obstacles(self, cannot_read: tuple[str, ...]) -> list[str]:
+    def unreadable_parts(self, cannot_read: tuple[str, ...]) -> list[str]:
         """What in this file stops a client from reading it. No client reads UTF-16."""
         present = {
             "a byte order mark": self._mark == codecs.BOM_UTF8,
@@ -73,18 +74,9 @@ class ConfigFile:
     def revert_to(self, other: "ConfigFile") -> None:
         self._load(other.original or b"")
 
-    def require_writable(self) -> None:
-        """Replacing a file needs no right to write to it, but a read-only file is meant to stay."""
-        target = Path(os.path.realpath(self.path))
-        folder = next(parent for parent in target.parents if os.path.lexists(parent))
-        if self.original is not None and not os.access(target, os.W_OK):
-            raise Refusal(f"{target} is read-only. Make it writable and try again.")
-        if not (folder.is_dir() and os.access(folder, os.W_OK)):
-            raise Refusal(f"{folder} is not a folder that you can write to.")
-
     def keep_backup(self) -> None:
         if self.original is not None:
-            _replace(self.backup_path, self.original, like=self.path)
+            replace_file(self.backup_path, self.original, like=self.path)
 
     def drop_backup(self) -> None:
         with contextlib.suppress(OSError):
@@ -93,48 +85,12 @@ class ConfigFile:
     def save(self) -> None:
         self._require_as_read()
         # A link stays a link: the file that it leads to is the one replaced.
-        _replace(Path(os.path.realpath(self.path)), self.content, like=self.path)
+        replace_file(Path(os.path.realpath(self.path)), self.content, like=self.path)
 
     def remove(self) -> None:
         self._require_as_read()
-        try:
-            self.path.unlink()
-        except OSError as error:
-            raise Refusal(f"Cannot remove {self.path}: {error.strerror}.") from None
+        remove_file(self.path)
 
     def _require_as_read(self) -> None:
-        if _read(self.path) != self.original:
+        if read_file(self.path) != self.original:
             raise Refusal(f"Another program has just changed {self.path}. Try again.")
-
-
-def _read(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _replace(path: Path, content: bytes, like: Path) -> None:
-    """Write with the mode and owner of `like`. A new config is private: others add keys to it."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-        draft = Path(name)
-        try:
-            with os.fdopen(descriptor, "wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(descriptor)
-            if like.exists():
-                status = like.stat()
-                if sys.platform != "win32":
-                    with contextlib.suppress(PermissionError):
-                        os.chown(draft, status.st_uid, status.st_gid)
-                draft.chmod(stat.S_IMODE(status.st_mode))
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ultimatethinking.cli.clients.blockers import blockers_of
+from ultimatethinking.cli.clients.blockers.layers import Blocker, Part, this_folder_and_above
 from ultimatethinking.cli.clients.command_line import DEFAULT_NAME, this_program
 from ultimatethinking.cli.clients.config_file import ConfigFile
 from ultimatethinking.cli.clients.entries import Entry, entries_in, variable
@@ -12,12 +14,12 @@ from ultimatethinking.cli.clients.examination import (
     check_command,
     check_hooks,
     check_server,
+    check_skill,
     check_store,
 )
-from ultimatethinking.cli.clients.hooks import hooks_in
 from ultimatethinking.cli.clients.installation import Installation
 from ultimatethinking.cli.clients.launch import Launch, launch_of
-from ultimatethinking.cli.clients.profiles import Profile, Scope
+from ultimatethinking.cli.clients.profiles import SCOPES, Profile
 from ultimatethinking.config import PREFIX
 from ultimatethinking.errors import Refusal
 
@@ -31,11 +33,9 @@ class Report:
 
 
 def diagnose(profile: Profile, *, trust_project: bool) -> Iterator[Report]:
-    user_file = profile.servers.path("user")
-    scopes: tuple[Scope, ...] = ("user", "project")
-    for scope in scopes:
+    for scope in SCOPES:
         path = profile.servers.path(scope)
-        if path is None or (scope == "project" and path == user_file):
+        if path is None or (scope == "project" and path == profile.servers.user_path):
             continue
         try:
             installation = Installation(profile, scope, DEFAULT_NAME)
@@ -53,17 +53,17 @@ def _entries(installation: Installation) -> list[Entry]:
     profile, document = installation.profile, installation.servers.document
     entries = installation.entries(document)
     if profile.folders_key and installation.scope == "user":
-        # The client files them under the repository's root, which may be above this folder.
-        for folder in (Path.cwd(), *Path.cwd().parents):
+        for folder in this_folder_and_above():
             keys = (profile.folders_key, folder.as_posix(), profile.servers_key)
             entries += entries_in(document, keys)
     return [entry for entry in entries if entry.is_ours]
 
 
 def _only_serves_stdio(entry: Entry, profile: Profile) -> bool:
-    """A project's settings come with its clone, so they may be a stranger's.
+    """Whether a project's entry is safe to start, though it may have come with a stranger's clone.
 
-    Our own executable can delete sessions, listen on a port, or send a variable to any database.
+    That it names our executable is not enough: with other arguments or variables, that could
+    delete sessions, listen on a port, or send a variable's value to any database.
     """
     program, words = this_program(), launch_of(entry, profile).words
     arguments = words[len(program) :]
@@ -82,20 +82,20 @@ def _examine(
 ) -> Iterator[Result]:
     profile = installation.profile
     install = f"ultimatethinking install {profile.name}"
-    install += " --scope project" * (installation.scope == "project")
-    install += f" --name {entry.name}" * (entry.name != DEFAULT_NAME)
+    if installation.scope == "project":
+        install += " --scope project"
+    if entry.name != DEFAULT_NAME:
+        install += f" --name {entry.name}"
     reinstall = f"Run `{install}`."
     if entry not in installation.entries(installation.servers.document):
-        reinstall = (
-            f"Run `{profile.add_command} mcp remove -s local {entry.name}`, then `{install}`."
-        )
+        reinstall = f"Run `{profile.program} mcp remove -s local {entry.name}`, then `{install}`."
 
     yield from _check_file(installation.servers, profile)
+    blockers = blockers_of(installation, entry)
+    yield from _blocked("config", "server", blockers)
     if entry.is_remote:
         yield Result("start", "warning", "It names a URL, and doctor tests local servers only.")
         return
-    if entry.keys.get("enabled") is False:
-        yield Result("config", "warning", "The entry is switched off.", "Remove `enabled = false`.")
     if (key := profile.waits_only_with) and entry.keys.get(key) is not True:
         message = f"Without `{key} = true`, {profile.title} may begin before the server is up."
         yield Result("config", "warning", message, reinstall)
@@ -108,31 +108,70 @@ def _examine(
         fix = "Read the entry. If you trust it, run doctor with --trust-project."
         yield Result("start", "warning", message, fix)
         return
-    # The store first, so that its damage is reported here and not in passing by the server.
+    # The store is opened before the server starts, which would set a damaged one aside.
     store = check_store(launch)
     if command.status == "ok":
         yield from check_server(launch, reinstall)
     yield store
     others = [launch_of(other, profile) for other in entries if other is not entry]
-    yield from _check_hooks(installation, launch, others, f"Run `{install} --hook`.")
+    yield from _check_hooks(installation, launch, others, blockers, install)
+    yield from _check_skill(installation, blockers, reinstall)
 
 
 def _check_file(file: ConfigFile, profile: Profile) -> Iterator[Result]:
-    if obstacles := " and ".join(file.obstacles(profile.cannot_read)):
-        message = f"{file.path} has {obstacles}, which {profile.title} cannot read."
-        yield Result("config", "failed", message, f"Save it as plain UTF-8, without {obstacles}.")
+    if parts := " and ".join(file.unreadable_parts(profile.cannot_read)):
+        message = f"{file.path} has {parts}, which {profile.title} cannot read."
+        yield Result("config", "failed", message, f"Save it as plain UTF-8, without {parts}.")
+
+
+def _blocked(check: str, part: Part, blockers: list[Blocker]) -> list[Result]:
+    return [
+        Result(check, "warning" if blocker.awaits_user else "failed", blocker.message, blocker.fix)
+        for blocker in blockers
+        if part in blocker.parts
+    ]
+
+
+def _unless_blocked(result: Result, part: Part, blockers: list[Blocker]) -> list[Result]:
+    """What is sound but blocked must not also be called ok."""
+    blocked = _blocked(result.check, part, blockers)
+    return blocked if blocked and result.status == "ok" else [*blocked, result]
 
 
 def _check_hooks(
-    installation: Installation, launch: Launch, others: list[Launch], reinstall: str
+    installation: Installation,
+    launch: Launch,
+    others: list[Launch],
+    blockers: list[Blocker],
+    install: str,
 ) -> Iterator[Result]:
-    if installation.profile.hooks is None:
-        return
+    profile = installation.profile
     try:
-        hooks = hooks_in(installation.file(installation.profile.hooks).document)
+        hooks = installation.hooks()
     except Refusal as refusal:
         yield Result("hook", "failed", str(refusal))
         return
     theirs = {other.directory for other in others} - {launch.directory}
-    if hooks := [hook for hook in hooks if hook.directory not in theirs]:
-        yield check_hooks(hooks, launch, reinstall)
+    hooks = [hook for hook in hooks if hook.directory not in theirs]
+    if (
+        hooks
+        and profile.hooks
+        and (file := installation.file(profile.hooks)) is not installation.servers
+    ):
+        yield from _check_file(file, profile)
+    for option in dict.fromkeys(hook.trigger.option for hook in hooks):
+        added = [hook for hook in hooks if hook.trigger.option == option]
+        result = check_hooks(added, launch, profile, f"Run `{install} --{option}`.")
+        yield from _unless_blocked(result, option, blockers)
+
+
+def _check_skill(
+    installation: Installation, blockers: list[Blocker], reinstall: str
+) -> Iterator[Result]:
+    try:
+        skill = installation.skill()
+    except Refusal as refusal:
+        yield Result("skill", "failed", str(refusal))
+        return
+    if skill and skill.exists:
+        yield from _unless_blocked(check_skill(skill, reinstall), "skill", blockers)

@@ -10,12 +10,19 @@ from ultimatethinking.cli.clients.document import Document, Keys
 from ultimatethinking.config import PREFIX
 
 _URL_KEYS = ("url", "httpUrl")
-# They go with the URL: Codex refuses its whole config if it finds its own beside a command.
+# The keys of a remote entry. `install` removes them all when it makes the entry local, because
+# Codex refuses its whole config if it finds one of them beside a command.
 REMOTE_KEYS = (
     *_URL_KEYS,
     *("headers", "http_headers", "env_http_headers", "bearer_token", "bearer_token_env_var"),
-    *("oauth", "oauth_resource"),
+    *("oauth", "oauth_resource", "transport", "bearerTokenEnvVar"),
 )
+# For each toolset that has one, the tool that records a thought.
+_THINKING_TOOLS = {
+    "core": "sequential_thinking",
+    "reference": "sequentialthinking",
+    "tool-planner": "sequentialthinking_tools",
+}
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,7 @@ class Entry:
 
     @property
     def is_ours(self) -> bool:
-        """By any one sign, so that an entry with a mistyped command is still found."""
+        """Our name, command or variable is enough, so that a mistyped command is still found."""
         return (
             self.name == DEFAULT_NAME
             or own_arguments(self.words) is not None
@@ -52,7 +59,7 @@ class Entry:
         return self.is_ours and not self.is_remote
 
     def setting(self, name: str) -> str | None:
-        """What the entry itself sets, by flag or else by variable. `name` is as in `--name`."""
+        """What the entry sets by flag, or else by variable. `name` is the flag less its dashes."""
         flag = take_flag(own_arguments(self.words) or [], f"--{name}")[0]
         return flag or self.env.get(variable(name)) or None
 
@@ -60,6 +67,12 @@ class Entry:
     def directory(self) -> Path | None:
         given = self.setting("dir")
         return folder(given) if given else None
+
+    @property
+    def thinking_tool(self) -> str | None:
+        """The tool that records a thought, or None if the entry's toolsets have none."""
+        toolsets = (self.setting("toolsets") or "core").replace(" ", "").lower().split(",")
+        return next((tool for name, tool in _THINKING_TOOLS.items() if name in toolsets), None)
 
 
 def variable(setting: str) -> str:
@@ -69,7 +82,7 @@ def variable(setting: str) -> str:
 def folder(given: str) -> Path:
     try:
         return Path(given).expanduser().absolute()
-    except RuntimeError:  # ~ of an unknown user
+    except RuntimeError:  # It starts with ~ and the name of an unknown user.
         return Path(given).absolute()
 
 

@@ -1,10 +1,11 @@
 """The checks that `doctor` runs on one entry."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -12,14 +13,18 @@ from typing import Any, Literal
 from ultimatethinking.cli.clients.hooks import Hook
 from ultimatethinking.cli.clients.launch import Launch
 from ultimatethinking.cli.clients.probe import Probe, ProbeFailure
-from ultimatethinking.config import Settings
+from ultimatethinking.cli.clients.profiles import Profile
+from ultimatethinking.cli.clients.skill import Skill
+from ultimatethinking.config import Settings, home_directory
 from ultimatethinking.errors import Refusal
 from ultimatethinking.store.factory import open_store
 
 # Clients were seen to go ahead without a server that took 4 s, and to wait for one of 1.8 s.
 _SLOW_SECONDS = 2.0
+# The checks load their calculator and their table of units only once a thought needs them.
+_TRIAL_TEXT = "A trial: 40 MB/s * 2 min = 480 MB."
 _THOUGHT = {
-    "thought": "A trial.",
+    "thought": _TRIAL_TEXT,
     "thoughtNumber": 1,
     "totalThoughts": 1,
     "nextThoughtNeeded": False,
@@ -28,7 +33,7 @@ _TRIAL_CALLS: dict[str, dict[str, Any]] = {
     "sequential_thinking": _THOUGHT,
     "sequentialthinking": _THOUGHT,
     "sequentialthinking_tools": {
-        "thought": "A trial.",
+        "thought": _TRIAL_TEXT,
         "thought_number": 1,
         "total_thoughts": 1,
         "next_thought_needed": False,
@@ -37,6 +42,8 @@ _TRIAL_CALLS: dict[str, dict[str, Any]] = {
     "get_reasoning_template": {},
     "plan_decomposition": {"problem": "A trial."},
 }
+# A server outlives a broken check or plug-in, and only says so on stderr.
+_SKIPPED = re.compile(r"The (?:check|plug-in) .* was skipped.*")
 _HARMLESS_CALL = "search_thoughts", {"keyword": "doctor", "allSessions": True}
 
 
@@ -59,32 +66,40 @@ def check_command(launch: Launch, reinstall: str) -> Result:
 def check_server(launch: Launch, reinstall: str) -> Iterator[Result]:
     stage = "start"
     try:
-        with Probe(launch.words, launch.env, launch.cwd) as probe:
+        with ExitStack() as running:
+            probe = running.enter_context(Probe(launch.words, launch.env, launch.cwd))
             tools, seconds = probe.connect()
-            listed = f"{len(tools)} tool{'s' * (len(tools) != 1)} listed after {seconds:.2f} s"
-            if seconds < _SLOW_SECONDS:
-                yield Result(stage, "ok", listed)
-            else:
-                slow = f"{listed}. A client may begin its first turn without them."
-                yield Result(stage, "warning", slow, f"{reinstall} It compiles missing bytecode.")
+            yield _judge_start(len(tools), seconds, reinstall)
             stage = "call"
+            called = []
             if _HARMLESS_CALL[0] in tools:
                 probe.call(*_HARMLESS_CALL)
-                yield Result(stage, "ok", f"{_HARMLESS_CALL[0]} answered")
-                return
-        # Other calls may write, so they go to a second server that keeps nothing.
-        tool = next((name for name in _TRIAL_CALLS if name in tools), None)
-        if tool is None:
-            yield Result(stage, "warning", "None of its tools is one that doctor can call.")
-            return
-        launch = launch.in_memory()
-        with Probe(launch.words, launch.env, launch.cwd) as probe:
-            probe.connect()
-            probe.call(tool, _TRIAL_CALLS[tool])
-        yield Result(stage, "ok", f"{tool} answered")
+                called.append(_HARMLESS_CALL[0])
+            if tool := next((name for name in _TRIAL_CALLS if name in tools), None):
+                if (trial := launch.in_memory()) != launch:
+                    # This call may write, so it goes to a second server, which stores nothing.
+                    probe = running.enter_context(Probe(trial.words, trial.env, trial.cwd))
+                    probe.connect()
+                probe.call(tool, _TRIAL_CALLS[tool])
+                called.append(tool)
+            if called:
+                yield Result(stage, "ok", f"{' and '.join(called)} answered")
+            else:
+                yield Result(stage, "warning", "None of its tools is one that doctor can call.")
+            fix = "Install this package again with its dependencies, or mend the plug-in."
+            for skipped in filter(None, map(_SKIPPED.search, probe.log())):
+                yield Result("checks", "failed", skipped[0], fix)
     except ProbeFailure as failure:
-        fix = f"Correct the entry's command, args or env. {reinstall}" if stage == "start" else None
-        yield Result(stage, "failed", f"The server {failure}", fix)
+        advice = f"Correct the entry's command, args or env. {reinstall}"
+        yield Result(stage, "failed", f"The server {failure}", advice if stage == "start" else None)
+
+
+def _judge_start(tool_count: int, seconds: float, reinstall: str) -> Result:
+    listed = f"{tool_count} tool{'s' * (tool_count != 1)} listed after {seconds:.2f} s"
+    if seconds < _SLOW_SECONDS:
+        return Result("start", "ok", listed)
+    slow = f"{listed}. A client may begin its first turn without them."
+    return Result("start", "warning", slow, f"{reinstall} It compiles missing bytecode.")
 
 
 def check_store(launch: Launch) -> Result:
@@ -105,22 +120,47 @@ def check_store(launch: Launch) -> Result:
     )
 
 
-def check_hooks(hooks: list[Hook], launch: Launch, reinstall: str) -> Result:
-    """Reads the hooks without running them: a shell command is more than was asked for."""
-    matching = [hook for hook in hooks if hook.directory == launch.directory]
-    if launch.database_url:
+def check_hooks(hooks: list[Hook], launch: Launch, profile: Profile, reinstall: str) -> Result:
+    """Examine the hooks that one option of `install` adds.
+
+    They are read and not run, because they are shell commands that may come with a clone.
+    """
+    option = hooks[0].trigger.option
+    verb = "reads" if option == "hook" else "writes to"
+    # A server that has no directory looks for runs in the default one.
+    expected = launch.directory or (home_directory() if option == "watch" else None)
+    matching = [hook for hook in hooks if hook.directory == expected]
+    if launch.database_url and option == "hook":
         matching = [hook for hook in hooks if not hook.names_directory]
-    if not matching:
+    served = {hook.trigger for hook in matching}
+    if astray := [hook for hook in hooks if hook.trigger not in served]:
         kept = launch.directory or ("PostgreSQL" if launch.database_url else "memory")
-        message = f"It reads {hooks[0].directory}, but the server keeps its sessions in {kept}."
-        return Result("hook", "failed", message, reinstall)
-    hook = matching[0]
-    if fault := _fault_of(os.path.expanduser(hook.words[0]), launch):  # noqa: PTH111
-        return Result("hook", "failed", fault, reinstall)
-    if "--hook" not in hook.words:
-        message = "It lacks --hook, and plain text does not reach every client's model."
-        return Result("hook", "warning", message, reinstall)
-    return Result("hook", "ok", "reads the server's store")
+        message = f"It {verb} {astray[0].directory}, but the server keeps its sessions in {kept}."
+        return Result(option, "failed", message, reinstall)
+    for hook in matching:
+        if fault := _fault_of(os.path.expanduser(hook.words[0]), launch):  # noqa: PTH111
+            return Result(option, "failed", fault, reinstall)
+        if os.name == "nt" and not profile.hooks_take_args and hook.command[0] in "'\"":
+            message = "PowerShell runs it, and needs `& ` before a quoted program."
+            return Result(option, "failed", message, reinstall)
+        if option == "hook" and "--hook" not in hook.words:
+            message = "It lacks --hook, and plain text does not reach every client's model."
+            return Result(option, "warning", message, reinstall)
+    missing = [t.title for t in profile.triggers if t.option == option and t not in served]
+    if missing and option == "watch":
+        message = f"There is no {missing[0]} hook, so some runs are not seen."
+        return Result(option, "failed", message, reinstall)
+    # Either hook of the brief is of use without the other.
+    aside = f" (no {missing[0]} hook: `install --hook` adds it)" if missing else ""
+    return Result(option, "ok", f"{verb} the server's store{aside}")
+
+
+def check_skill(skill: Skill, reinstall: str) -> Result:
+    if not skill.is_ours:
+        return Result("skill", "ok", f"{skill.path}, with your own text")
+    if not skill.is_current:
+        return Result("skill", "warning", f"{skill.path} is from another version.", reinstall)
+    return Result("skill", "ok", str(skill.path))
 
 
 def _fault_of(command: str, launch: Launch) -> str | None:
@@ -137,7 +177,7 @@ def _fault_of(command: str, launch: Launch) -> str | None:
 
 
 def _why_unwritable(directory: Path) -> str | None:
-    """Found by trying, since mode bits tell nothing of root, ACLs or a read-only mount."""
+    """It tries a write, since mode bits do not account for root, ACLs or a read-only mount."""
     nearest = next(path for path in (directory, *directory.parents) if os.path.lexists(path))
     try:
         if not nearest.is_dir():

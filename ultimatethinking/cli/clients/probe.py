@@ -1,4 +1,4 @@
-"""Starts a server as a client would, and talks to it. Plain pipes keep the SDK's import out."""
+"""Starts a server as a client would, and talks to it. It spares itself the SDK's slow import."""
 
 import contextlib
 import json
@@ -67,6 +67,12 @@ class Probe:
             text = " ".join(block.get("text", "") for block in result.get("content", []))
             raise ProbeFailure(f"refused a call to {tool}: {text}")
 
+    def log(self) -> list[str]:
+        """Stop the server, and return the lines that it wrote to stderr."""
+        self._stop()
+        self._stderr.seek(0)
+        return self._stderr.read().decode(errors="replace").strip().splitlines()
+
     def _request(self, method: str, params: Json) -> Json:
         self._sent += 1
         self._send({"id": self._sent, "method": method, "params": params})
@@ -82,7 +88,7 @@ class Probe:
 
     def _send(self, message: Json) -> None:
         assert self._process.stdin is not None
-        # If it has gone, the wait for its answer finds out why.
+        # A write fails if the server has exited. Waiting for its answer will then report why.
         with contextlib.suppress(OSError):
             self._process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
             self._process.stdin.flush()
@@ -93,9 +99,7 @@ class Probe:
         except queue.Empty:
             raise ProbeFailure(f"did not answer within {self._patience:g} s") from None
         if not line:
-            self._stop()
-            self._stderr.seek(0)
-            said = self._stderr.read().decode(errors="replace").strip().splitlines()
+            said = self.log()
             last = f": {said[-1]}" if said else ""
             raise ProbeFailure(f"exited with status {self._process.returncode}{last}")
         with contextlib.suppress(ValueError):

@@ -2,21 +2,38 @@
 
 import json
 import shlex
-import shutil
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ultimatethinking.cli.clients.blockers import blockers_of
+from ultimatethinking.cli.clients.client_command import add_through_client
 from ultimatethinking.cli.clients.command_line import own_arguments, take_flag
 from ultimatethinking.cli.clients.config_file import ConfigFile
 from ultimatethinking.cli.clients.document import Document
 from ultimatethinking.cli.clients.entries import REMOTE_KEYS, Entry, variable
-from ultimatethinking.cli.clients.hooks import add_hook, hook_command, hooks_in
+from ultimatethinking.cli.clients.files import require_writable
+from ultimatethinking.cli.clients.hooks import add_hook, change_hook, command_keys, hook_words
 from ultimatethinking.cli.clients.installation import ALLOW_RULES, Installation, delete_with_emptied
+from ultimatethinking.cli.clients.profiles import Trigger
+from ultimatethinking.cli.clients.skill import Skill
 from ultimatethinking.config import home_directory
 from ultimatethinking.errors import Refusal
+
+# What to say when an option was asked for and the client does not support it.
+_UNSUPPORTED = {
+    "allow": "No allow rule was added: approve the tools in {} itself.",
+    "skill": "No skill was added: paste SYSTEM_INSTRUCTION.md into the instructions of {}.",
+    "hook": "No hook was added: --hook does not support {}.",
+    "watch": "No commands will be watched: --watch does not support {}.",
+}
+_NEEDS_DIRECTORY = {
+    "hook": "This entry keeps its sessions in PostgreSQL, and --hook would copy the password into "
+    "a command line. Pass --dir to use a directory, or write the hook by hand.",
+    "watch": "This entry keeps its sessions in PostgreSQL, and --watch keeps runs in the store's "
+    "directory. Pass --dir to use a directory, or write the hook by hand.",
+}
 
 
 @dataclass(frozen=True)
@@ -25,31 +42,34 @@ class Wishes:
     directory: Path | None = None  # None: the one that the entry has, else the default
     persist: bool = True
     toolsets: str | None = None  # None: those that the entry has
-    hook: bool = False
-    allow: bool = False
+    options: frozenset[str] = frozenset()  # of allow, skill, hook and watch
 
 
 class Registration:
     def __init__(self, installation: Installation, wishes: Wishes) -> None:
-        self.changes: dict[ConfigFile, list[str]] = {}
+        self.installation = installation
+        self.changes: dict[Path, list[str]] = {}  # what to tell the user about each file
         self.notes: list[str] = []
-        self._installation = installation
+        self.unwatched: set[Path] = set()  # directories that an after-shell hook has left
         self._profile = installation.profile
         self._wishes = wishes
         self._previous = installation.entry(installation.servers.document)
         self._displaces = self._previous is not None and not self._previous.is_ours_and_local
         self.entry = self._put_entry()
-        self._put_hook()
+        for trigger in self._profile.triggers:
+            self._put_hook(trigger)
         self._put_rule()
+        self._skill_to_write = self._put_skill()
         self._advise()
-        for file in self.changes:
-            file.require_writable()
+        for path in self.changes:
+            require_writable(path)
 
     def write(self) -> None:
-        installation = self._installation
+        installation = self.installation
         for file in installation:
-            # Also unchanged files, when `uninstall` will have another server's rule to put back.
-            if not (file in self.changes or self._displaces):
+            # When we replace another server, even an unchanged file is backed up. That is how
+            # `uninstall` knows that an allow rule in it was the other server's, and must stay.
+            if not (file.path in self.changes or self._displaces):
                 continue
             saved, present = file.backup(), ConfigFile(file.path).document
             # The backup stays the file as it was before the first install.
@@ -57,13 +77,21 @@ class Registration:
                 file.keep_backup()
             elif self._displaces:
                 self._save_displaced(present, saved)
-        for file in self.changes:
-            if not (file is installation.servers and self._add_through_client()):
+        for file in installation:
+            if file.path not in self.changes:
+                continue
+            adds_entry = file is installation.servers and self._previous is None
+            if not (adds_entry and add_through_client(installation, self.entry)):
                 file.save()
+        if self._skill_to_write:
+            self._skill_to_write.write()
+
+    def _note_change(self, path: Path, *lines: str) -> None:
+        self.changes.setdefault(path, []).extend(lines)
 
     def _save_displaced(self, present: Document, saved: ConfigFile) -> None:
-        """`uninstall` takes the replaced server from the backup, which may be older than it."""
-        installation, document = self._installation, saved.document
+        """Copy the server that we replace into an older backup, where `uninstall` looks for it."""
+        installation, document = self.installation, saved.document
         if entry := installation.entry(present):
             document.set(installation.entry_keys, dict(entry.keys))
         if installation.has_rule(present) and not installation.has_rule(document):
@@ -73,7 +101,7 @@ class Registration:
             saved.save()
 
     def _put_entry(self) -> Entry:
-        installation, wishes = self._installation, self._wishes
+        installation, wishes = self.installation, self._wishes
         document, keys = installation.servers.document, installation.entry_keys
         document.container(keys, dict)
         previous = self._previous or Entry(installation.name, {})
@@ -97,7 +125,7 @@ class Registration:
             "command": wishes.program[0],
             "args": [*wishes.program[1:], *arguments],
             **self._profile.entry_keys,
-            **(self._profile.allow_keys if wishes.allow else {}),
+            **(self._profile.allow_keys if "allow" in wishes.options else {}),
         }
 
         before = document.text
@@ -125,98 +153,83 @@ class Registration:
                 lines.append(f"  {variable('database-url')} removed")
             extra = {key: wanted[key] for key in wanted if key not in ("command", "args", "type")}
             lines += [f"  {key} = {json.dumps(value)}" for key, value in extra.items()]
-            self.changes[installation.servers] = lines
+            self._note_change(installation.servers.path, *lines)
         return entry
 
-    def _put_hook(self) -> None:
-        """A hook that is already there follows its entry to a new program or directory."""
-        profile, wishes = self._profile, self._wishes
+    def _put_hook(self, trigger: Trigger) -> None:
+        """Add the hook if it was asked for. One that is there already follows its entry."""
+        installation, profile, wishes = self.installation, self._profile, self._wishes
+        asked = trigger.option in wishes.options
         old_directory = self._previous.directory if self._previous else None
-        if profile.hooks is None or not (wishes.hook or old_directory):
+        if profile.hooks is None or not (asked or old_directory):
             return
-        if wishes.hook and self.entry.setting("database-url"):
-            raise Refusal(
-                "This entry keeps its sessions in PostgreSQL, and --hook would copy the password "
-                "into a command line. Pass --dir to use a directory, or write the hook by hand."
-            )
-        file = self._installation.file(profile.hooks)
-        document, before = file.document, file.document.text
-        had_one = any(hook.directory == old_directory for hook in hooks_in(document))
-        if not (wishes.hook or had_one):
+        if asked and self.entry.setting("database-url"):
+            raise Refusal(_NEEDS_DIRECTORY[trigger.option])
+        directories = {hook.directory for hook in installation.hooks() if hook.trigger == trigger}
+        if not (asked or old_directory in directories):
             return
         outdated = [
             hook
-            for hook in self._installation.unshared_hooks(document)
-            if wishes.hook or hook.directory == old_directory
+            for hook in installation.unshared_hooks()
+            if hook.trigger == trigger and (asked or hook.directory == old_directory)
         ]
-        command = hook_command(wishes.program, self.entry)
+        if trigger.runs == "observe":
+            self.unwatched |= {h.directory for h in outdated if h.directory != self.entry.directory}
+
+        file = installation.file(profile.hooks)
+        document, before = file.document, file.document.text
+        command = command_keys(hook_words(wishes.program, trigger, self.entry), profile)
         if wishes.persist and outdated:
-            document.set((*outdated.pop(0).keys, "command"), command)
-        elif wishes.persist and all(
-            h.directory != self.entry.directory for h in hooks_in(document)
-        ):
-            add_hook(document, command)
+            change_hook(document, outdated.pop(0), command)
+        elif wishes.persist and self.entry.directory not in directories:
+            add_hook(document, trigger, command)
         for hook in reversed(outdated):
             delete_with_emptied(document, hook.keys)
-        if document.text != before:
-            line = f"set: {command}" if wishes.persist else "removed: no session will be stored"
-            self.changes.setdefault(file, []).append(f"session-start hook {line}")
-            if wishes.persist and profile.hook_advice:
-                self.notes.append(profile.hook_advice)
+        if document.text == before:
+            return
+        if not wishes.persist:
+            self._note_change(file.path, f"{trigger.title} hook removed: nothing will be stored")
+            return
+        shown = " ".join([command["command"], *command.get("args", [])])
+        self._note_change(file.path, f"{trigger.title} hook set: {shown}")
+        if profile.hook_advice and profile.hook_advice not in self.notes:
+            self.notes.append(profile.hook_advice)
 
     def _put_rule(self) -> None:
-        installation, location = self._installation, self._profile.allow_rules
-        if location is None or not (self._wishes.allow or self._displaces):
+        installation, location = self.installation, self._profile.allow_rules
+        asked = "allow" in self._wishes.options
+        if location is None or not (asked or self._displaces):
             return
         file = installation.file(location)
         rules = file.document.container(ALLOW_RULES, list)
-        if self._wishes.allow and installation.rule not in rules:
+        if asked and installation.rule not in rules:
             file.document.set((*ALLOW_RULES, len(rules)), installation.rule)
-            self.changes.setdefault(file, []).append(f"allow rule added: {installation.rule}")
+            self._note_change(file.path, f"allow rule added: {installation.rule}")
+
+    def _put_skill(self) -> Skill | None:
+        """The skill, if it must be written. One that an older version wrote is updated unasked."""
+        skill, asked = self.installation.skill(), "skill" in self._wishes.options
+        if skill is None or not (asked or skill.is_ours) or skill.is_current:
+            return None
+        if skill.exists and not skill.is_ours:
+            self.notes.append(f"{skill.path} has your own text, and stays. Delete it to get ours.")
+            return None
+        self._note_change(skill.path, "skill updated" if skill.exists else "skill added")
+        return skill
 
     def _advise(self) -> None:
         profile, title = self._profile, self._profile.title
-        if self._wishes.hook and profile.hooks is None:
-            self.notes.append(f"No hook was added: {title} has none that reaches its model.")
-        if self._wishes.allow and not (profile.allow_keys or profile.allow_rules):
-            self.notes.append(f"No allow rule was added: approve the tools in {title} itself.")
-        if self._installation.scope == "project" and profile.project_advice:
+        for option, note in _UNSUPPORTED.items():
+            if option in self._wishes.options and option not in profile.options:
+                self.notes.append(note.format(title))
+        if self.installation.scope == "project" and profile.project_advice:
             self.notes.append(profile.project_advice)
-        for file in self._installation:
-            if obstacles := " and ".join(file.obstacles(profile.cannot_read)):
-                self.notes.append(f"{file.path} has {obstacles}, which {title} cannot read.")
-
-    def _add_through_client(self) -> bool:
-        """A running Claude Code rewrites its file often, so its own command is the safer writer.
-
-        That command lays the whole file out afresh, so it only gets a file already in its layout.
-        """
-        installation = self._installation
-        program = self._profile.add_command and shutil.which(self._profile.add_command)
-        if not program or self._previous or not _in_clients_layout(installation.servers):
-            return False
-        command = [program, "mcp", "add", "--scope", installation.scope, installation.name]
-        for name, value in self.entry.env.items():
-            command += ["--env", f"{name}={value}"]
-        try:
-            done = subprocess.run(
-                [*command, "--", *self.entry.words],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                timeout=60,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise Refusal(f"Could not run {program} mcp add: {error}") from None
-        if done.returncode:
-            raise Refusal(f"{program} mcp add failed: {(done.stderr or done.stdout).strip()}")
-        return True
-
-
-def _in_clients_layout(file: ConfigFile) -> bool:
-    if file.original is None:
-        return True
-    data = ConfigFile(file.path).document.data
-    layout = json.dumps(data, indent=2, ensure_ascii=False).encode(errors="replace")
-    return file.original == layout
+        for file in self.installation:
+            if parts := " and ".join(file.unreadable_parts(profile.cannot_read)):
+                self.notes.append(f"{file.path} has {parts}, which {title} cannot read.")
+        for blocker in blockers_of(self.installation, self.entry):
+            note = f"Blocked: {blocker.message} {blocker.fix}"
+            if blocker.awaits_user:
+                note = blocker.fix
+            if note not in self.notes:
+                self.notes.append(note)

@@ -12,6 +12,10 @@ from ultimatethinking.config import PREFIX
 from ultimatethinking.errors import Refusal
 
 
+class FailedRehearsal(Refusal):
+    """The server did not start."""
+
+
 def rehearse(program: Sequence[str], toolsets: str | None, *, compile_bytecode: bool) -> None:
     """Refuse an entry that would not start. The store is in memory, so nothing is kept.
 
@@ -27,4 +31,5 @@ def rehearse(program: Sequence[str], toolsets: str | None, *, compile_bytecode: 
         with Probe(program, env, patience=120) as probe:
             probe.connect()
     except ProbeFailure as failure:
-        raise Refusal(f"Nothing was changed. On a trial start, the server {failure}") from None
+        message = f"Nothing was changed. On a trial start, the server {failure}"
+        raise FailedRehearsal(message) from None

@@ -1,12 +1,14 @@
-"""TOML, edited through tomlkit. Each edit is read back and must mean just what was intended."""
+"""TOML, edited through tomlkit. Each edit is read back and must mean just what was intended.
+
+It is read with tomli, because Codex takes TOML 1.1 and the standard library only TOML 1.0.
+"""
 
 import copy
 import difflib
-import re
-import tomllib
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import tomli
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
@@ -16,16 +18,16 @@ from ultimatethinking.errors import Refusal
 
 class TomlDocument(Document):
     def has_comments(self, keys: Keys = ()) -> bool:
-        return False  # every TOML reader takes comments, and an empty table's outlive it
+        return False  # Deleting an empty table keeps its comments, and every client reads them.
 
     def _parse(self, text: str) -> dict[str, Any]:
         try:
-            return tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)", str(error))
-            line = int(place[1]) if place and place[1] else max(len(text.splitlines()), 1)
-            cause = str(error)[: place.start() if place else None]
-            raise self._unreadable(line, f"not valid TOML ({cause})") from None
+            return tomli.loads(text)
+        except tomli.TOMLDecodeError as error:
+            line = min(error.lineno, max(len(text.splitlines()), 1))  # not past the last one
+            raise self._unreadable(line, f"not valid TOML ({error.msg})") from None
+        except RecursionError:
+            raise self._unreadable(1, "this TOML is too deep to read") from None
 
     def _with(self, keys: Keys, value: Any) -> str:
         def attempts(text: str) -> Iterator[str]:
@@ -89,20 +91,27 @@ def _inline(value: Any) -> Any:
 
 def _means(text: str, expected: dict[str, Any]) -> bool:
     try:
-        return bool(_values(tomllib.loads(text)) == _values(expected))
-    except tomllib.TOMLDecodeError:
+        return bool(_values(tomli.loads(text)) == _values(expected))
+    except tomli.TOMLDecodeError:
         return False
 
 
 def _values(data: Any) -> Any:
-    """For comparison: a table that only its children implied goes with them, and nan is nan."""
+    """The data in a form that can be compared.
+
+    Empty tables are left out, since a table without a header of its own vanishes with its last
+    key. Values become their repr, since nan does not equal itself.
+    """
     if not isinstance(data, dict):
         return repr(data)
     return {key: kept for key, value in data.items() if (kept := _values(value)) != {}}
 
 
 def _with_closing_comments(before: str, after: str) -> str:
-    """To tomlkit the comments above a header belong to the table before, and go with it."""
+    """Put back the comments that ended a deleted table.
+
+    tomlkit deletes them with that table, but they usually describe the next one.
+    """
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     lines: list[str] = []
     matcher = difflib.SequenceMatcher(a=old, b=new, autojunk=False)

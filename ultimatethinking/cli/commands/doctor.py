@@ -41,8 +41,9 @@ def run(args: argparse.Namespace) -> int:
     elif not reports:
         print("No entry for this server was found. Your own settings would be in:")
         for profile in profiles:
-            print(f"  {profile.name:<15}{profile.servers.path('user')}")
-        print(f"Run `ultimatethinking install {args.client or 'CLIENT'}`.")
+            print(f"  {profile.name:<15}{profile.servers.user_path}")
+        install = f"install {args.client}" if args.client else "install"
+        print(f"Run `ultimatethinking {install}`.")
     return 0 if healthy else 1
 
 
