@@ -1,6 +1,8 @@
 """`lint` on transcripts. The entries have the shapes that the clients write, less unused keys."""
 
+import hashlib
 import json
+from pathlib import Path
 
 import pytest
 
@@ -63,7 +65,21 @@ def codex_function(name, **extra):
     return entries
 
 
+def gemini(call_id, tool, arguments, reply=None, failed=False):
+    output = f"<untrusted_context>\n{json.dumps(reply or {})}\n</untrusted_context>"
+    call = {"id": call_id, "name": f"mcp_a_b_{tool}", "args": arguments}
+    ended = {
+        "status": "error" if failed else "success",
+        "result": [{"functionResponse": {"response": {"error" if failed else "output": output}}}],
+    }
+    return [
+        {"id": "m", "type": "gemini", "toolCalls": [call | {"status": "executing"}]},
+        {"id": "m", "type": "gemini", "toolCalls": [call | ended]},
+    ]
+
+
 CLIENTS = [
+    gemini,
     claude,
     claude_subagent,
     codex_script,
@@ -144,3 +160,56 @@ def test_citations_are_looked_up_where_the_transcript_was_recorded(store, tmp_pa
     write([{"type": "user", "cwd": str(tmp_path / "gone")}, *calls])
     assert found("f.jsonl") == []
     assert found("f.jsonl", "--workspace", ".") == [(2, "broken-citation"), (4, "broken-citation")]
+
+
+@pytest.mark.parametrize("as_one_object", [False, True])
+def test_gemini_in_both_forms_with_the_folder_that_it_notes(store, tmp_path, as_one_object):
+    project = tmp_path / "theirs"
+    (project / "src").mkdir(parents=True)
+    (project / "src" / "a.py").write_text("x = 1\n")
+    Path("chats").mkdir()
+    Path(".project_root").write_text(str(project))
+    head = {"sessionId": "s", "projectHash": hashlib.sha256(bytes(project)).hexdigest()}
+    _, message = gemini("1", TOOLS[1], thought("Seen", evidence=["src/a.py:4"]))
+    if as_one_object:
+        whole = json.dumps(head | {"messages": ["FIRST"]}, indent=2)
+        Path("chats/s.json").write_text(whole.replace('"FIRST"', json.dumps(message)))
+    else:
+        write([head, {"$set": {"summary": "x"}}, {}, {}, message], "chats/s.jsonl")
+    assert found("chats") == [(5, "broken-citation")]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        b'{"type": "user", "message": {"content": "cut sho',
+        b'{"type": "user", "mess{"type": "user", "message": {}}',
+        b'{"type": "user", "message": "caf\xc3',
+        b'{"type": "user", "cost": NaN}',
+        b'{"type": "user", "message":',
+        b"\0" * 50,
+        b"[" * 100_000,
+        json.dumps(claude("9", TOOLS[0], thought("x" * 50_001))[0]).encode(),
+    ],
+    ids=lambda damage: str(damage[:30]),
+)
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_line_that_cannot_be_read_is_named_and_skipped(store, damage, place):
+    for call, status in ((SLIP, 1), (thought("Fine"), 0)):
+        lines = [json.dumps(entry).encode() for entry in claude("1", TOOLS[0], call)]
+        lines.insert(place, damage)
+        Path("f.jsonl").write_bytes(b"\n".join(lines))
+        result = run("lint", "f.jsonl")
+        assert (result.status, result.out.count("arithmetic")) == (status, status)
+        assert [line.split()[0] for line in result.err.splitlines()] == [f"f.jsonl:{place + 1}:"]
+
+
+def test_a_folder_is_searched_with_its_subagents(store):
+    Path("logs/one/subagents").mkdir(parents=True)
+    write(claude("1", TOOLS[0], SLIP), "logs/one.jsonl")
+    write(claude("2", TOOLS[1], SLIP), "logs/one/subagents/agent-a.jsonl")
+    write([{"agentType": "Explore"}], "logs/one/subagents/agent-a.meta.json")
+    write([SLIP], "logs/notes.txt")
+    result = run("lint", "logs", "--json")
+    assert [Path(finding["file"]).name for finding in result.json] == ["one.jsonl", "agent-a.jsonl"]
+    assert (result.status, result.err) == (1, "")

@@ -10,7 +10,7 @@ from ultimatethinking.prose.text import well_formed
 from ultimatethinking.render.listings import counted
 from ultimatethinking.render.terminal import json_text, note, say, track
 
-EXAMPLE = "lint ~/.claude/projects/*/*.jsonl"
+EXAMPLE = "lint ~/.claude/projects"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "files",
         metavar="FILE",
         nargs="+",
-        help="an export, tool arguments, or a Claude Code or Codex transcript; - for stdin",
+        help="an export, tool arguments, a client's transcript or a folder of them; - for stdin",
     )
     parser.add_argument(
         "--workspace",
@@ -29,15 +29,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ultimatethinking.cli.inputs.recordings import find_sources
     from ultimatethinking.cli.lint.linter import Linter
 
+    sources = list(find_sources(args.files))
     # One bar at a time: over the files if there are several, else over the one file's thoughts.
     linter = Linter(
         load_settings(vars(args)),
         workspace_given=bool(args.workspace),
-        track=track if len(args.files) == 1 else lambda steps, _: steps,
+        track=track if len(sources) == 1 else lambda steps, _: steps,
     )
-    reports = [linter.lint(name) for name in track(args.files, "Linting")]
+    reports = [linter.lint(source) for source in track(sources, "Linting")]
     findings = [finding for report in reports for finding in report.findings]
     faults = [fault for report in reports for fault in report.faults]
     if args.json:

@@ -23,12 +23,17 @@ class BadFile(Refusal):
         super().__init__(f"{name}:{line}: {cause}" if line else f"{name}: {cause}")
 
 
-def read_text(name: str) -> str:
+def read_bytes(name: str) -> bytes:
+    if name == STDIN and sys.stdin is None:
+        raise BadFile(name, "cannot be read (standard input is closed).")
     try:
-        data = sys.stdin.buffer.read() if name == STDIN else Path(name).read_bytes()
+        return sys.stdin.buffer.read() if name == STDIN else Path(name).read_bytes()
     except OSError as error:
         raise BadFile(name, f"cannot be read ({error.strerror}).") from None
-    return decode(name, data)
+
+
+def read_text(name: str) -> str:
+    return decode(name, read_bytes(name))
 
 
 def decode(name: str, data: bytes) -> str:
@@ -42,10 +47,25 @@ def decode(name: str, data: bytes) -> str:
         raise BadFile(name, "is not UTF-8 or UTF-16 text: save it as UTF-8.", line) from None
 
 
+def decode_lines(data: bytes) -> list[str | None]:
+    """Each line of a file that may be damaged, with None for one that is not text."""
+    if (encoding := _encoding(data)) != "utf-8":
+        return [*_tidy(data.decode(encoding, "replace")).split("\n")]
+    lines: list[str | None] = []
+    for line in data.split(b"\n"):
+        try:
+            lines.append(line.decode())
+        except UnicodeDecodeError:
+            lines.append(None)
+    return lines
+
+
 def _encoding(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
+    if data.startswith(b"\0\0"):  # A crash can leave a block of zeros in place of a line.
+        return "utf-8"
     # JSON starts with an ASCII character, so a zero byte beside it gives UTF-16 away.
     return {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(0, 0, 2), "utf-8")
 

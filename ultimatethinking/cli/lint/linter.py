@@ -1,4 +1,4 @@
-"""Tells what kind of recording a file is, and replays it."""
+"""Replays a recording of any kind, and reports what the checks find."""
 
 import dataclasses
 import os
@@ -6,10 +6,17 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ultimatethinking.cli.inputs.decoding import BadFile
-from ultimatethinking.cli.inputs.exports import checked_export, is_export
+from ultimatethinking.cli.inputs.exports import checked_export
 from ultimatethinking.cli.inputs.json_file import JsonFile, Located
-from ultimatethinking.cli.inputs.transcripts import Call, Transcript, is_transcript_entry
-from ultimatethinking.cli.lint.calls import OWN_TOOL, RecordedThought, Replay, by_server
+from ultimatethinking.cli.inputs.recordings import Recording, Source, read_recording
+from ultimatethinking.cli.inputs.transcripts import Call, Transcript
+from ultimatethinking.cli.lint.calls import (
+    OWN_TOOL,
+    THINKING_TOOLS,
+    RecordedThought,
+    Replay,
+    by_server,
+)
 from ultimatethinking.cli.lint.exports import ExportReplay
 from ultimatethinking.cli.lint.report import SECRET_CODE, Report
 from ultimatethinking.config import MAX_INTEGER, Settings, workspace_name
@@ -39,30 +46,28 @@ class Linter:
         self._registry.tools[RecordedThought.name] = RecordedThought()
         self._registry.checks.most_logged = _MOST_FINDINGS_A_THOUGHT
 
-    def lint(self, name: str) -> Report:
-        report = Report(name)
+    def lint(self, source: Source) -> Report:
+        report = Report(source.name)
         try:
-            self._lint(JsonFile.read(name), report)
+            recording = read_recording(source.name, (*THINKING_TOOLS, *self._registry.tools))
+            self._lint(recording, report, was_named=source.was_named)
         except BadFile as fault:
-            return Report(name, faults=[self._registry.checks.redact(str(fault))[0]])
+            remarks = [self._registry.checks.redact(str(fault))[0]]
+            report = Report(source.name)
+            (report.faults if source.was_named else report.notes).extend(remarks)
         report.findings = [found for found in report.findings if found["code"] not in self._hidden]
         report.findings.sort(key=lambda finding: finding["line"])
         return report
 
-    def _lint(self, file: JsonFile, report: Report) -> None:
-        transcript, is_transcript = Transcript(), False
-        arguments: list[Call] = []
-        for located in file.records():
-            value, line = located.value, file.line_of(located)
-            if is_export(value):
-                self._lint_export(file, located, report)
-            elif is_transcript_entry(value) and "thought" not in value:
-                transcript.add(value, line)
-                is_transcript = True
-            elif value != []:
-                arguments.append(Call(line, OWN_TOOL, value))
-        if is_transcript:  # what else it holds is the client's own, and is not for us to refuse
-            self._lint_transcript(transcript, report)
+    def _lint(self, recording: Recording, report: Report, *, was_named: bool) -> None:
+        file = recording.file
+        report.notes += recording.skipped
+        for located in recording.exports:
+            self._lint_export(file, located, report)
+        arguments = [Call(file.line_of(other), OWN_TOOL, other.value) for other in recording.others]
+        if recording.transcript:
+            self._lint_transcript(recording.transcript, report)
+        if recording.transcript or not was_named:  # What else it holds is not for us to refuse.
             arguments = [call for call in arguments if _has_thought(call)]
         elif arguments and not any(map(_has_thought, arguments)):
             raise BadFile(

@@ -1,0 +1,114 @@
+"""Tells what kind of recording a file is, and finds the recordings in a folder."""
+
+import hashlib
+import os
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ultimatethinking.cli.inputs.decoding import BadFile, decode, decode_lines, read_bytes
+from ultimatethinking.cli.inputs.exports import is_export
+from ultimatethinking.cli.inputs.json_file import JsonFile, Located
+from ultimatethinking.cli.inputs.transcripts import Transcript, is_transcript_entry
+
+_SUFFIXES = (".json", ".jsonl")
+_NOT_SEARCHED = (".git", "node_modules")
+
+
+class Source(NamedTuple):
+    name: str
+    # A file that a search turned up may well be something else, so that is no fault.
+    was_named: bool
+
+
+@dataclass
+class Recording:
+    file: JsonFile
+    exports: list[Located] = field(default_factory=list)
+    transcript: Transcript | None = None
+    others: list[Located] = field(default_factory=list)  # Bare tool arguments are among these.
+    skipped: list[str] = field(default_factory=list)  # a remark on each damaged line
+
+
+def find_sources(names: Iterable[str]) -> Iterator[Source]:
+    """The files of these names, with each folder standing for the JSON files anywhere in it."""
+    for name in names:
+        if not os.path.isdir(name):  # noqa: PTH112 - pathlib may raise
+            yield Source(name, was_named=True)
+            continue
+        for folder, inner, files in os.walk(name):
+            inner[:] = sorted(set(inner).difference(_NOT_SEARCHED))
+            paths = (Path(folder, file) for file in sorted(files) if file.endswith(_SUFFIXES))
+            yield from (Source(str(p), was_named=False) for p in paths if os.path.isfile(p))  # noqa: PTH113
+
+
+def read_recording(name: str, tools: Collection[str]) -> Recording:
+    """`tools` are those whose calls matter. Only a transcript may have damaged lines."""
+    data = read_bytes(name)
+    try:
+        return _sorted_out(JsonFile(name, decode(name, data)), tools)
+    except BadFile:
+        sound, skipped = _sound_lines(name, data)
+        with suppress(BadFile):
+            if (recording := _sorted_out(sound, tools)).transcript:
+                recording.skipped = skipped
+                return recording
+        raise
+
+
+def _sorted_out(file: JsonFile, tools: Collection[str]) -> Recording:
+    recording = Recording(file)
+    for located in file.records():
+        if is_export(located.value):
+            recording.exports.append(located)
+        elif is_transcript_entry(located.value) and "thought" not in located.value:
+            recording.transcript = transcript = recording.transcript or Transcript(tools)
+            for entry in (located, *_gemini_messages(file, located)):
+                transcript.add(entry.value, file.line_of(entry))
+        elif located.value != []:
+            recording.others.append(located)
+    if (found := recording.transcript) and found.folder_hash and not found.folder:
+        found.folder = _gemini_folder(file.name, found.folder_hash)
+    return recording
+
+
+def _gemini_messages(file: JsonFile, located: Located) -> list[Located]:
+    """Older releases of Gemini CLI write a whole conversation as one object."""
+    if "projectHash" not in located.value or "messages" not in located.value:
+        return []
+    messages = file.parts(file.parts(located)["messages"]).values()
+    return [message for message in messages if isinstance(message.value, dict)]
+
+
+def _gemini_folder(name: str, folder_hash: str) -> str | None:
+    """Gemini CLI names the folder in a file above its chats. Failing that, try this one."""
+    candidates = []
+    with suppress(OSError):
+        candidates.append(str(Path.cwd()))
+    for above in Path(name).absolute().parents[:3]:
+        with suppress(OSError, ValueError):
+            if (note := above / ".project_root").is_file():
+                candidates.append(note.read_text(encoding="utf-8").strip())
+    hashed = {hashlib.sha256(os.fsencode(folder)).hexdigest(): folder for folder in candidates}
+    return hashed.get(folder_hash)
+
+
+def _sound_lines(name: str, data: bytes) -> tuple[JsonFile, list[str]]:
+    """The file with each line blanked that is not whole JSON objects, and a remark on each."""
+    kept, skipped = [], []
+    for number, line in enumerate(decode_lines(data), 1):
+        is_sound = line is not None and (not line.strip() or _is_whole(line))
+        kept.append(line or "" if is_sound else "")
+        if not is_sound:
+            skipped.append(f"{name}:{number}: this line is damaged, and was skipped.")
+    return JsonFile(name, "\n".join(kept)), skipped
+
+
+def _is_whole(line: str) -> bool:
+    # An indented object is part of a larger value, and no line of a transcript.
+    try:
+        return line.lstrip("\ufeff").startswith("{") and bool(list(JsonFile("", line).values()))
+    except BadFile:
+        return False
