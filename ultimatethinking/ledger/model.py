@@ -214,6 +214,9 @@ class Chain:
     thoughts: dict[str, Node] = field(default_factory=dict)
     by_number: dict[int, list[Node]] = field(default_factory=dict)
     items_by_text: dict[tuple[Kind, str], str] = field(default_factory=dict)
+    # Its thoughts of category `conclusion`, and those with no category that close it.
+    declared_conclusions: dict[str, Node] = field(default_factory=dict)
+    plain_closings: dict[str, Node] = field(default_factory=dict)
     # Indexes that checks keep, by code. Never stored: each is rebuilt from `thoughts` on demand.
     derived: dict[str, Any] = field(default_factory=dict)
 
@@ -224,6 +227,20 @@ class Chain:
     @property
     def unfinished(self) -> bool:
         return not self.last.ends_chain
+
+    @property
+    def conclusions(self) -> dict[str, Node]:
+        """Oldest first, fallen or not. Most callers send no category, and conclude by closing."""
+        return self.declared_conclusions or self.plain_closings
+
+    @property
+    def final_conclusion(self) -> Node | None:
+        """The latest conclusion, fallen or not. It is the one that the closing tools judge."""
+        return next(reversed(self.conclusions.values()), None)
+
+    @property
+    def standing_conclusion(self) -> Node | None:
+        return next((node for node in reversed(self.conclusions.values()) if node.active), None)
 
 
 @dataclass(slots=True, eq=False)

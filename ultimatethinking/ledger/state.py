@@ -107,6 +107,13 @@ class Ledger:
         chain = self.chain
         return list(chain.thoughts.values()) if chain else []
 
+    def is_conclusion(self, node: Node) -> bool:
+        chain = self.chains.get(node.chain)
+        return bool(chain and node.id in chain.conclusions)
+
+    def is_claim(self, node: Node) -> bool:
+        return node.category == "hypothesis" or self.is_conclusion(node)
+
     def resolve(self, name: str) -> str | None:
         """The id that an id or a bare thought number means to a tool, if the window has it."""
         last = self.last_thought
@@ -191,10 +198,10 @@ class Ledger:
     def stale_conclusions(self) -> list[Node]:
         """The present chain's stale conclusions that no later active conclusion replaces."""
         stale: list[Node] = []
-        for node in self.chain_thoughts():
-            if node.category == "conclusion" and node.active:
+        for node in self.chain.conclusions.values() if self.chain else ():
+            if node.active:
                 stale.clear()
-            elif node.category == "conclusion" and node.status == "stale":
+            elif node.status == "stale":
                 stale.append(node)
         return stale
 

@@ -17,6 +17,10 @@ def insert_node(ledger: Ledger, node: Node) -> None:
     ledger.chains[chain.id] = chain
     chain.thoughts[node.id] = node
     chain.by_number.setdefault(node.number, []).append(node)
+    if node.category == "conclusion":
+        chain.declared_conclusions[node.id] = node
+    elif node.ends_chain and not node.category:
+        chain.plain_closings[node.id] = node
     if node.is_test:
         for tested in node.references:
             ledger.tests.setdefault(tested, {})[node.id] = node
@@ -35,6 +39,8 @@ def remove_node(ledger: Ledger, node: Node) -> None:
         _unlink(ledger.tests, tested, node)
     chain = ledger.chains[node.chain]
     del chain.thoughts[node.id]
+    chain.declared_conclusions.pop(node.id, None)
+    chain.plain_closings.pop(node.id, None)
     chain.by_number[node.number].remove(node)
     if not chain.by_number[node.number]:
         del chain.by_number[node.number]
