@@ -119,7 +119,7 @@ class Dispatcher:
     def _write(self, call: _Call, session: OpenSession) -> bytes:
         transaction = None
         try:
-            with self._store.writing(session.key) as writer:
+            with self._store.updating(session.key) as writer:
                 session.catch_up(writer.read(session.position))
                 transaction = self._begin(call, session)
                 reply = self._answer(call, transaction)

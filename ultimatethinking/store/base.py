@@ -80,7 +80,17 @@ class Store(ABC):
 
     @abstractmethod
     def writing(self, key: SessionKey) -> AbstractContextManager[Writer]:
-        """Keep other writers of the session out. Commits on leaving, unless by an exception."""
+        """Keep other writers of the session out. Commits on leaving, unless by an exception.
+
+        It may keep out the writers of other sessions too, so do nothing slow inside it.
+        """
+
+    def updating(self, key: SessionKey) -> AbstractContextManager[Writer]:
+        """As `writing`, for a caller that has slow work to do between `read` and `append`.
+
+        No other session waits for that work.
+        """
+        return self.writing(key)
 
     @abstractmethod
     def history(self, key: SessionKey) -> Sequence[bytes]:
@@ -107,6 +117,10 @@ class Store(ABC):
     @abstractmethod
     def delete(self, *keys: SessionKey) -> None:
         """Remove sessions, and all their text, for good."""
+
+    def bytes_in_memory(self, key: SessionKey) -> int:
+        """The size of the session's log, if this process's memory is where it is kept."""
+        return 0
 
     def hold(self, key: SessionKey, *, alone: bool = False) -> bool:
         """Tell other processes, until `release` or death, that this one uses the session.

@@ -3,7 +3,7 @@
 import itertools
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 
 from ultimatethinking.store.base import (
@@ -16,6 +16,7 @@ from ultimatethinking.store.base import (
     Tail,
     Writer,
 )
+from ultimatethinking.store.deferred import deferred_writing
 from ultimatethinking.store.recency import recency
 from ultimatethinking.store.search import Hit, IndexRow, Query, Workspaces, names_of
 
@@ -25,6 +26,7 @@ class _Log:
     position: Position
     summary: SessionSummary
     recency: int = 0
+    size: int = 0  # of its entries, in bytes
     entries: list[bytes] = field(default_factory=list)  # a checkpoint replaces those before it
     index: dict[int, IndexRow] = field(default_factory=dict)
 
@@ -56,6 +58,13 @@ class MemoryStore(Store):
             yield writer
             for position, commit in writer.pending:
                 self._commit(key, position, commit)
+
+    def updating(self, key: SessionKey) -> AbstractContextManager[Writer]:
+        return deferred_writing(self, key)
+
+    def bytes_in_memory(self, key: SessionKey) -> int:
+        log = self._logs.get(key)
+        return log.size if log else 0
 
     def history(self, key: SessionKey) -> Sequence[bytes]:
         tail = self.read(key)
@@ -107,9 +116,10 @@ class MemoryStore(Store):
         log.recency = recency(commit, self._highest_recency)
         self._highest_recency = max(self._highest_recency, log.recency)
         if commit.checkpoint:
-            log.entries.clear()
+            log.entries, log.size = [], 0
         # A copy, because orjson's bytes keep a buffer many times their length.
         log.entries.append(bytes(memoryview(commit.checkpoint or commit.entry)))
+        log.size += len(log.entries[-1])
         log.index.update((row.number, row) for row in commit.added)
         for number, status in commit.statuses.items():
             if number in log.index:

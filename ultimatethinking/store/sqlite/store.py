@@ -18,6 +18,7 @@ from ultimatethinking.store.base import (
     Tail,
     Writer,
 )
+from ultimatethinking.store.deferred import deferred_writing
 from ultimatethinking.store.log import import_commit
 from ultimatethinking.store.mirror import Mirror, read_mirrors
 from ultimatethinking.store.recency import recency
@@ -25,6 +26,7 @@ from ultimatethinking.store.search import Hit, Query, Workspaces
 from ultimatethinking.store.sqlite import index
 from ultimatethinking.store.sqlite.database import Database
 from ultimatethinking.store.sqlite.holds import Holds
+from ultimatethinking.store.sqlite.turns import remove_turn_file, turn
 
 logger = logging.getLogger(__name__)
 
@@ -72,6 +74,11 @@ class SqliteStore(Store):
             self._mirror.mark_changed(key)
         if log.rewritten:
             self._erase_traces()
+
+    @contextmanager
+    def updating(self, key: SessionKey) -> Iterator[Writer]:
+        with turn(self._directory, key), deferred_writing(self, key) as writer:
+            yield writer
 
     def history(self, key: SessionKey) -> Sequence[bytes]:
         if self._is_blank():
@@ -124,6 +131,7 @@ class SqliteStore(Store):
             for key in keys:
                 self._mirror.remove(key)
                 self._holds.remove(key)
+                remove_turn_file(self._directory, key)
         self._erase_traces()
 
     def hold(self, key: SessionKey, *, alone: bool = False) -> bool:
