@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness import codes
+from tests.repository import Repository
 from ultimatethinking.project import files as disk
 
 POOL = (
@@ -206,3 +207,44 @@ def test_off_in_the_home_directory_and_the_root(new_agent, workspace, opened):
     assert codes(cite(new_agent(workspace=Path.home()), "a.py:9")) == []
     assert codes(cite(new_agent(workspace=workspace.anchor), f"{workspace}/src/pool.py:99")) == []
     assert opened == []
+
+
+FIXED = {"quote": "a = 1\nlimit = 50\n", "line": "a = 1\n", "file": None}
+
+
+def fix(path, fixed):
+    path.unlink() if fixed is None else path.write_text(fixed)
+
+
+@pytest.mark.parametrize("fixed", FIXED.values(), ids=FIXED)
+@pytest.mark.parametrize(
+    ("first", "again", "is_broken"),
+    [
+        ('src/cap.py:2 "limit = 20"', 'src/cap.py:2 "limit = 20"', False),
+        ('src/cap.py:2 "limit = 20"', './src/cap.py:1-2 "LIMIT=20"', False),
+        ("src/cap.py:2", 'src/cap.py:2 "limit = 20"', False),
+        ('src/cap.py:2 "limit = 20"', 'src/cap.py:2 "limit = 30"', True),
+        ('src/cap.py:2 "limit = 20"', 'src/cap.py:40 "limit = 20"', True),
+        ('src/cap.py:2 "limit = 30"', 'src/cap.py:2 "limit = 30"', True),
+        ('upstream has src/cap.py:2 "limit = 30"', 'src/cap.py:2 "limit = 30"', True),
+    ],
+)
+def test_a_citation_that_held_earlier_is_not_broken(
+    agent, workspace, first, again, is_broken, fixed
+):
+    (workspace / "src").mkdir(exist_ok=True)
+    (path := workspace / "src/cap.py").write_text("a = 1\nlimit = 20\n")
+    agent.think("The cap is too low.", evidence=[first])
+    fix(path, fixed)
+    agent.think("I changed it.")
+    reply = agent.think("That was the cause.", category="conclusion", evidence=[again])
+    assert codes(reply) == (["broken-citation"] if is_broken else [])
+
+
+@pytest.mark.parametrize("fixed", FIXED.values(), ids=FIXED)
+def test_a_citation_that_holds_in_the_last_commit_is_not_broken(agent, workspace, fixed):
+    Repository(workspace, {"src/cap.py": "a = 1\nlimit = 20\n"})
+    fix(workspace / "src/cap.py", fixed)
+    evidence = ['src/cap.py:2 "limit = 20"', 'src/cap.py:1 "limit = 30"']
+    (finding,) = agent.think("That was the cause.", evidence=evidence)["findings"]
+    assert finding["message"].startswith("src/cap.py:1 ")

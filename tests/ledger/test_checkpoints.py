@@ -22,6 +22,7 @@ LAST_CALLS = [
     ("set_session_goal", {"title": "Go", "milestones": [{"title": "Half", "thoughtNumber": 2}]}),
     ("sequential_thinking", thought("See a.py:1", 1, evidence=['a.py:1 "x = 1"'])),
     ("sequential_thinking", thought("So 17 * 24 = 418", 2, branchFromThought=1, branchId="b")),
+    ("sequential_thinking", thought("That is all.", 3, nextThoughtNeeded=False)),
     ("plan_decomposition", {"problem": "Go", "steps": [{"title": "Measure"}, {"title": "Mend"}]}),
     ("clear_session", {}),
     ("create_thinking_session", {"estimatedThoughts": 5, "sessionId": KEY.id}),

@@ -1,8 +1,12 @@
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import PurePosixPath
 
-from ultimatethinking.ledger.view import node_of
+from ultimatethinking.checks.changed_citation import ChangedCitation
+from ultimatethinking.ledger.model import Node
+from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
 from ultimatethinking.plugin.builtin import call_of
 from ultimatethinking.project.examples import citing
@@ -22,6 +26,8 @@ from ultimatethinking.prose.citations import (
 )
 from ultimatethinking.prose.surroundings import regex, sentence_after, sentence_before
 
+_LOOK_BACK = 100  # earlier thoughts that cite the file
+_MOST_LOGGED = 10
 # Endings that make a name with no folder a file, and not a host.
 _SOURCE_SUFFIX = (
     r"\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|rb|php|cs|c|h|cpp|hpp|swift|sql|ya?ml|toml|md)"
@@ -38,6 +44,8 @@ class BrokenCitation(Check):
         "what the thought says. It passes over hosts, URLs, stack traces, a path that ends a "
         "longer one in the workspace, a path whose first folder is not there, and a file said "
         "to be missing.\n\n"
+        "Fixing what you cited is no fault: a citation passes if it held in an earlier thought "
+        "of the window, or holds in the file's last commit.\n\n"
         "Only regular text files inside the workspace are opened, with links resolved: at most "
         f"{MOST_FILES} files of {LARGEST_FILE:,} bytes, and {MOST_CITATIONS} citations, for one "
         f"thought. In a workspace of over {MOST_ENTRIES:,} files, a missing file is not "
@@ -62,8 +70,56 @@ class BrokenCitation(Check):
         if not citations or not (files := call_of(view).files()):
             return
         for citation in citations:
-            if fault := _fault(files, citation, thought.text):
+            fault = _fault(files, citation, thought.text)
+            if fault and not (
+                _held_earlier(ledger_of(view), node_of(thought), files, citation)
+                or _holds_in_last_commit(files, citation)
+            ):
                 yield Finding(f"{citation} {fault}.")
+
+
+def _held_earlier(ledger: Ledger, node: Node, files: ProjectFiles, citation: Citation) -> bool:
+    """Whether an earlier thought cited the same, and was checked without fault at the time."""
+    path = files.relative(citation.path)
+    name = PurePosixPath(citation.path).name
+    citing_the_file = (
+        earlier
+        for earlier in reversed(ledger.thoughts.values())
+        if earlier is not node and any(name in text for text in earlier.evidence)
+    )
+    for earlier in islice(citing_the_file, _LOOK_BACK):
+        faults = [f.message for f in earlier.findings if f.code == BrokenCitation.code]
+        # Only so many findings are logged, so a thought with many may have had more.
+        if len(earlier.findings) >= _MOST_LOGGED:
+            continue
+        for old in read_citations(earlier.evidence):
+            if (
+                not old.excused
+                and files.relative(old.path) == path
+                and not any(fault.startswith(f"{old} ") for fault in faults)
+                and _vouches_for(old, earlier, citation)
+            ):
+                return True
+    return False
+
+
+def _vouches_for(old: Citation, holder: Node, new: Citation) -> bool:
+    if new.first > old.last + NEAR or old.first > new.last + NEAR:
+        return False
+    if not new.quote:
+        return new.first <= old.last
+    if old.quote and Source(old.quote).locate(new.quote, 1):
+        return True
+    # The old citation may have quoted less, or nothing, but its mark knew the whole passage.
+    quoted = Source(new.quote)
+    fingerprint = quoted.fingerprint(1, len(quoted.lines))
+    marks = holder.memos.get(ChangedCitation.code, ())
+    return any(mark.get("cited", mark["fingerprint"]) == fingerprint for mark in marks)
+
+
+def _holds_in_last_commit(files: ProjectFiles, citation: Citation) -> bool:
+    source = files.read_committed(files.relative(citation.path) or "")
+    return bool(source and not _fault_in(source, citation))
 
 
 def _fault(files: ProjectFiles, citation: Citation, text: str) -> str | None:

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
+from ultimatethinking.project.git import Git
 from ultimatethinking.project.source import Source
 
 MOST_FILES = 20  # for one thought
@@ -31,6 +32,7 @@ class ProjectFiles:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._read: dict[str, Source | Unread] = {}
+        self._committed: dict[str, Source | None] = {}
         self._opened = 0
 
     @classmethod
@@ -58,6 +60,15 @@ class ProjectFiles:
             except (OSError, ValueError):
                 self._read[cited] = Unread.UNKNOWN
         return self._read[cited]
+
+    def read_committed(self, cited: str) -> Source | None:
+        """The file as its last commit has it. This starts git, which takes milliseconds."""
+        if cited not in self._committed and len(self._committed) < MOST_FILES:
+            path = self._resolve(cited)
+            git = Git.containing(path) if path else None
+            content = git.committed(path, LARGEST_FILE) if git and path else None
+            self._committed[cited] = Source.decode(content) if content else None
+        return self._committed.get(cited)
 
     def has_folder(self, name: str) -> bool:
         path = self._resolve(name)
