@@ -14,3 +14,6 @@ class Effects:
     reopened: set[str] = field(default_factory=set)
     # Every node whose status may have changed, so that a store can keep its index in step.
     touched: dict[str, Node] = field(default_factory=dict)
+    # The ids of nodes and items whose cards must be made again for any other reason.
+    amended: set[str] = field(default_factory=set)
+    goal_changed: bool = False  # the goal or the plan was set

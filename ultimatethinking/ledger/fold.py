@@ -47,7 +47,7 @@ def _thought(event: events.ThoughtAdded, ledger: Ledger, effects: Effects) -> No
         ledger.branches[event.branch] = None
     _raise_items(ledger, node, event.items or [], effects)
     status.settle(ledger, node, effects)
-    _reach_milestones(ledger)
+    _reach_milestones(ledger, effects)
     news = {
         "opened": [item.id for item in effects.opened],
         "stale": sorted(effects.stale, key=id_order),
@@ -81,11 +81,13 @@ def _findings(event: events.ThoughtChecked, ledger: Ledger, effects: Effects) ->
 @_apply.register
 def _plan(event: events.PlanSet, ledger: Ledger, effects: Effects) -> None:
     ledger.plan = _replace_items(ledger, ledger.plan, event.items, effects)
+    effects.goal_changed = True
 
 
 @_apply.register
 def _goal(event: events.GoalSet, ledger: Ledger, effects: Effects) -> None:
     goal = ledger.goal = ledger.goal or Goal(event.title)
+    effects.goal_changed = True
     if goal.title != event.title:
         goal.title, goal.marked_complete = event.title, False
     if event.description is not None:
@@ -100,7 +102,7 @@ def _goal(event: events.GoalSet, ledger: Ledger, effects: Effects) -> None:
                 # A tick that came from reaching the old number goes. One made by hand stays.
                 milestone.ticked = milestone.ticked and not milestone.reached
                 milestone.due_at, milestone.reached = named["dueAt"], False
-        _reach_milestones(ledger)
+        _reach_milestones(ledger, effects)
 
 
 @_apply.register
@@ -114,6 +116,7 @@ def _tick(event: events.Ticked, ledger: Ledger, effects: Effects) -> None:
         ledger.goal.marked_complete = event.completed
     for item in [ledger.items[i] for i in event.ids] or goal_items(ledger):
         item.ticked = event.completed
+        effects.amended.add(item.id)
         if not event.completed:
             item.resolved_by.clear()
 
@@ -174,6 +177,7 @@ def _raise_items(
         if node.id not in item.holders:
             item.holders[node.id] = None
             node.items.append(item.id)
+            effects.amended.add(item.id)
 
 
 def _replace_items(
@@ -195,11 +199,12 @@ def _open(ledger: Ledger, logged: NamedItem, chain: int | None, effects: Effects
     return item
 
 
-def _reach_milestones(ledger: Ledger) -> None:
+def _reach_milestones(ledger: Ledger, effects: Effects) -> None:
     if ledger.goal and (last := ledger.last_thought):
         for milestone in (ledger.items[item_id] for item_id in ledger.goal.milestones):
             if milestone.due_at and not milestone.reached and last.number >= milestone.due_at:
                 milestone.reached = milestone.ticked = True
+                effects.amended.add(milestone.id)
 
 
 def _count(ledger: Ledger, new_id: str) -> None:

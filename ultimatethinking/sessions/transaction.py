@@ -15,6 +15,7 @@ from ultimatethinking.plugin.builtin import CallInfo, CallView
 from ultimatethinking.sessions.check_runner import CheckRunner
 from ultimatethinking.store import log
 from ultimatethinking.store.base import Commit
+from ultimatethinking.store.cards.making import changed_cards
 from ultimatethinking.store.search import index_row
 from ultimatethinking.tools.base import BuiltinTool
 from ultimatethinking.tools.replies.size import without_empty_lists
@@ -68,6 +69,7 @@ class Transaction:
             summary=log.session_summary(ledger, key),
             added=[index_row(node) for node in effects.added if node.is_thought],
             statuses={int(n.id[1:]): n.status for n in effects.touched.values() if n.is_thought},
+            cards=changed_cards(ledger, effects),
             window_start=int(next(iter(ledger.thoughts), "t0")[1:]),
             checkpoint=log.checkpoint(ledger, key) if version % interval == 0 else None,
             rewrite=self._rewrite,

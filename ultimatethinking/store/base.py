@@ -4,11 +4,12 @@ A session's log is a list of entries. An entry is one call's events, as a JSON a
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from ultimatethinking.store.cards.model import CardChanges, CardReader
 from ultimatethinking.store.search import Hit, IndexRow, Query, Workspaces
 
 
@@ -57,6 +58,7 @@ class Commit:
     summary: SessionSummary
     added: Sequence[IndexRow] = ()
     statuses: Mapping[int, str] = field(default_factory=dict)  # by the number in the thought's id
+    cards: CardChanges = field(default_factory=CardChanges)
     window_start: int = 0  # a store that is not persistent lets earlier thoughts go
     checkpoint: bytes | None = None  # one entry that stands for the whole log up to here
     rewrite: bool = False  # the entry replaces the log, and all earlier text must go
@@ -113,6 +115,17 @@ class Store(ABC):
     @abstractmethod
     def search(self, query: Query, offset: int, limit: int) -> tuple[int, list[Hit]]:
         """The number of matches and some of them: newest session first, each oldest first."""
+
+    @abstractmethod
+    def cards(self, workspaces: Collection[str] | None) -> AbstractContextManager[CardReader]:
+        """The recall index of these workspaces, or with None of all. Keep it open only briefly."""
+
+    @abstractmethod
+    def dead_end_stamp(self, workspaces: Collection[str]) -> object:
+        """A value that changes whenever these workspaces gain a dead end or lose a session.
+
+        It is cheap enough to ask at every thought, and tells when a copy must be read again.
+        """
 
     @abstractmethod
     def delete(self, *keys: SessionKey) -> None:

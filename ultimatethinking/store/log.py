@@ -12,6 +12,7 @@ from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.prose.text import shorten
 from ultimatethinking.store.base import Commit, Position, SessionKey, SessionSummary, Store, Tail
+from ultimatethinking.store.cards.making import all_cards
 from ultimatethinking.store.search import index_row
 
 _TITLE_LENGTH = 80
@@ -93,6 +94,7 @@ def import_commit(exported: Json, key: SessionKey) -> Commit:
         entry=_restoring(exported),
         summary=session_summary(ledger, key),
         added=[index_row(document.node_from(entry)) for entry in exported["thoughts"]],
+        cards=all_cards(document.whole_ledger(exported), imported=exported["thoughts"]),
         checkpoint=checkpoint(ledger, key) if ledger.evicted_count else None,
         imported=True,
     )

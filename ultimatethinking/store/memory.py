@@ -2,7 +2,7 @@
 
 import itertools
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 
@@ -16,6 +16,8 @@ from ultimatethinking.store.base import (
     Tail,
     Writer,
 )
+from ultimatethinking.store.cards.in_memory import MemoryCards
+from ultimatethinking.store.cards.model import CardReader
 from ultimatethinking.store.deferred import deferred_writing
 from ultimatethinking.store.recency import recency
 from ultimatethinking.store.search import Hit, IndexRow, Query, Workspaces, names_of
@@ -38,6 +40,7 @@ class MemoryStore(Store):
         self._lock = threading.RLock()
         self._logs: dict[SessionKey, _Log] = {}  # last written last
         self._places: dict[str, Place] = {}
+        self._cards = MemoryCards()
         self._highest_recency = 0
         self._serials = itertools.count(1)
 
@@ -93,10 +96,19 @@ class MemoryStore(Store):
             ]
         return len(hits), hits[offset : offset + limit]
 
+    @contextmanager
+    def cards(self, workspaces: Collection[str] | None) -> Iterator[CardReader]:
+        with self._lock:
+            yield self._cards.reader(workspaces)
+
+    def dead_end_stamp(self, workspaces: Collection[str]) -> object:
+        return self._cards.dead_end_stamp
+
     def delete(self, *keys: SessionKey) -> None:
         with self._lock:
             for key in keys:
                 self._logs.pop(key, None)
+                self._cards.remove(key)
 
     def _newest_first(self, workspace: Workspaces, session_id: str | None = None) -> list[_Log]:
         logs = [
@@ -111,6 +123,9 @@ class MemoryStore(Store):
         log = self._logs.pop(key, None)
         if not log or commit.rewrite:
             log = _Log(position, commit.summary)
+        if commit.rewrite:
+            self._cards.remove(key)
+        self._cards.update(key, commit.cards, commit.window_start)
         self._logs[key] = log
         log.position, log.summary = position, commit.summary
         log.recency = recency(commit, self._highest_recency)

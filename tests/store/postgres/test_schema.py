@@ -52,6 +52,7 @@ def test_an_older_backup_is_migrated_under_a_running_store(postgres, database_ur
     store = store_at(database_url)
     append(store, b"1")
     names = ("sessions", "entries", "checkpoints", "thoughts", "places")
+    names += ("cards", "term_counts", "dead_end_stamps")
     tables = ", ".join(f"thinking_{name}" for name in names)
     postgres.sql(f"DROP TABLE {tables}; DELETE FROM thinking_migrations", database_url)
     append(store, b"2")

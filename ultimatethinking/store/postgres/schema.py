@@ -2,6 +2,7 @@
 
 from ultimatethinking.errors import StoreError
 from ultimatethinking.store.postgres.connections import BULK_ANSWER_SECONDS, Connection
+from ultimatethinking.store.postgres.derived import rebuild_derived
 
 # The statements that bring the schema to each version. Never edit a released one.
 # Tables go in the first schema of the role's search path. Each bytea is UTF-8 text.
@@ -42,6 +43,27 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
         "CREATE INDEX thinking_sessions_highest_recency ON thinking_sessions (recency)",
         """CREATE TABLE thinking_places (
             workspace_digest uuid PRIMARY KEY, checkout bytea NOT NULL, project bytea NOT NULL)""",
+        # The recall index: see cards.py. `terms` is null while a card waits to be indexed.
+        """CREATE TABLE thinking_cards (
+            row bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, session uuid NOT NULL,
+            workspace_digest uuid NOT NULL, id text NOT NULL, chain bigint,
+            at text COLLATE "C" NOT NULL, role text, pinned boolean NOT NULL,
+            imported boolean NOT NULL, state bytea NOT NULL, text bytea NOT NULL, paths bigint[],
+            terms bytea, term_hashes bigint[], UNIQUE (session, id))""",
+        """CREATE INDEX thinking_cards_by_role
+            ON thinking_cards (workspace_digest, role, at) WHERE role IS NOT NULL""",
+        "CREATE INDEX thinking_cards_pinned ON thinking_cards (workspace_digest) WHERE pinned",
+        """CREATE INDEX thinking_cards_waiting
+            ON thinking_cards (workspace_digest) WHERE terms IS NULL""",
+        """CREATE INDEX thinking_cards_by_path ON thinking_cards USING gin (paths)
+            WITH (fastupdate = off) WHERE paths IS NOT NULL""",
+        """CREATE INDEX thinking_cards_by_term ON thinking_cards USING gin (term_hashes)
+            WITH (gin_pending_list_limit = 64) WHERE term_hashes IS NOT NULL""",
+        """CREATE TABLE thinking_term_counts (
+            workspace_digest uuid NOT NULL, term bigint NOT NULL, cards bigint NOT NULL,
+            PRIMARY KEY (workspace_digest, term))""",
+        """CREATE TABLE thinking_dead_end_stamps (
+            workspace_digest uuid PRIMARY KEY, stamp double precision NOT NULL)""",
     ),
 }
 
@@ -60,10 +82,13 @@ def migrate(connection: Connection) -> None:
         """CREATE TABLE IF NOT EXISTS thinking_migrations (
             version integer PRIMARY KEY, applied timestamptz NOT NULL DEFAULT now())"""
     )
-    for version in range(_version(connection) + 1, max(MIGRATIONS) + 1):
+    missing = range(_version(connection) + 1, max(MIGRATIONS) + 1)
+    for version in missing:
         for statement in MIGRATIONS[version]:
             connection.execute(statement)
         connection.execute("INSERT INTO thinking_migrations VALUES (%s)", [version])
+    if missing:
+        rebuild_derived(connection)
     connection.execute("COMMIT")
 
 

@@ -1,7 +1,7 @@
 """Session logs in PostgreSQL, shared safely by any number of processes and machines."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
@@ -17,7 +17,8 @@ from ultimatethinking.store.base import (
     Tail,
     Writer,
 )
-from ultimatethinking.store.postgres import index
+from ultimatethinking.store.cards.model import CardReader
+from ultimatethinking.store.postgres import cards, index
 from ultimatethinking.store.postgres.connections import BULK_ANSWER_SECONDS, Connection, Connector
 from ultimatethinking.store.postgres.database import Database
 from ultimatethinking.store.postgres.encoding import (
@@ -97,6 +98,15 @@ class PostgresStore(Store):
     def search(self, query: Query, offset: int, limit: int) -> tuple[int, list[Hit]]:
         with self._database.transaction() as db:
             return index.search(db, query, offset, limit)
+
+    @contextmanager
+    def cards(self, workspaces: Collection[str] | None) -> Iterator[CardReader]:
+        with self._database.transaction() as db:
+            yield cards.Reader(db, workspaces)
+
+    def dead_end_stamp(self, workspaces: Collection[str]) -> object:
+        with self._database.transaction() as db:
+            return cards.dead_end_stamp(db, workspaces)
 
     def delete(self, *keys: SessionKey) -> None:
         for start in range(0, len(keys), _DELETED_AT_ONCE):
@@ -179,9 +189,15 @@ class _Log:
         elif commit.added:
             db.patience = BULK_ANSWER_SECONDS
             index.add(db, session, commit.added)
+        changes = commit.cards
+        if len(changes.cards) == 1 and not (changes.replaces_goal or changes.adds_dead_end):
+            statement += f", card AS ({cards.SAVE})"
+            values += cards.card_values(self._key, changes)[0]
+            changes = changes._replace(cards=())
         values += session, position.version, position.serial, commit.entry
         db.execute(f"{statement} {_INSERT_ENTRY}", values)
         index.set_statuses(db, session, statuses)
+        cards.update(db, self._key, changes, position.version)
         if commit.checkpoint:
             db.execute(
                 "INSERT INTO thinking_checkpoints VALUES (%s, %s, %s) ON CONFLICT (session) "
@@ -231,5 +247,6 @@ def _summary_from(row: Sequence[Any]) -> SessionSummary:
 
 def _erase(db: Connection, sessions: list[UUID]) -> None:
     db.patience = BULK_ANSWER_SECONDS
+    cards.remove(db, sessions)
     for table in ("thoughts", "entries", "checkpoints", "sessions"):
         db.execute(f"DELETE FROM thinking_{table} WHERE session = ANY(%s)", [sessions])

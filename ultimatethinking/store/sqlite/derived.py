@@ -4,7 +4,7 @@ import sqlite3
 
 from ultimatethinking.store.base import SessionKey
 from ultimatethinking.store.derived import derive
-from ultimatethinking.store.sqlite import index
+from ultimatethinking.store.sqlite import cards, index
 
 
 def rebuild_derived(db: sqlite3.Connection) -> None:
@@ -13,9 +13,11 @@ def rebuild_derived(db: sqlite3.Connection) -> None:
     Call it in a write transaction. A session whose log cannot be replayed is left out of them.
     """
     index.empty(db)
+    cards.empty(db)
     for session, *name in db.execute("SELECT session, workspace, id FROM sessions").fetchall():
         rows = db.execute(
             "SELECT events FROM entries WHERE session = ? ORDER BY version", (session,)
         )
         if derived := derive(SessionKey(*name), [events for (events,) in rows]):
             index.update(db, session, derived.thoughts, {})
+            cards.update(db, session, name[0], derived.cards)

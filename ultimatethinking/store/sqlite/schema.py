@@ -38,6 +38,26 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
         "CREATE INDEX sessions_by_recency ON sessions (recency)",
         """CREATE TABLE places (
             workspace TEXT PRIMARY KEY, checkout TEXT NOT NULL, project TEXT NOT NULL)""",
+        # The recall index: see cards.py.
+        """CREATE TABLE cards (
+            row INTEGER PRIMARY KEY, session INTEGER NOT NULL, scope TEXT NOT NULL,
+            id TEXT NOT NULL, chain INTEGER, at TEXT NOT NULL, role TEXT, pinned INTEGER NOT NULL,
+            imported INTEGER NOT NULL, state BLOB NOT NULL, text TEXT NOT NULL, terms TEXT,
+            UNIQUE (session, id))""",
+        "CREATE INDEX cards_by_role ON cards (scope, role, at) WHERE role IS NOT NULL",
+        "CREATE INDEX cards_by_chain ON cards (session, chain) WHERE role IS NOT NULL",
+        "CREATE INDEX cards_pinned ON cards (scope, at) WHERE pinned",
+        """CREATE TABLE card_paths (
+            scope TEXT NOT NULL, path TEXT NOT NULL, row INTEGER NOT NULL,
+            PRIMARY KEY (scope, path, row)) WITHOUT ROWID""",
+        "CREATE INDEX card_paths_by_row ON card_paths (row)",
+        """CREATE VIRTUAL TABLE card_terms USING fts5 (
+            terms, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '.'")""",
+        """CREATE TABLE term_counts (
+            term TEXT NOT NULL, scope TEXT NOT NULL, cards INTEGER NOT NULL,
+            PRIMARY KEY (term, scope)) WITHOUT ROWID""",
+        "CREATE TABLE cards_indexed (through INTEGER NOT NULL, dead_end_stamp INTEGER NOT NULL)",
+        "INSERT INTO cards_indexed VALUES (0, 0)",
     ),
 }
 

@@ -4,7 +4,7 @@ import logging
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,12 +18,14 @@ from ultimatethinking.store.base import (
     Tail,
     Writer,
 )
+from ultimatethinking.store.cards.in_memory import MemoryCards
+from ultimatethinking.store.cards.model import CardReader
 from ultimatethinking.store.deferred import deferred_writing
 from ultimatethinking.store.log import import_commit
 from ultimatethinking.store.mirror import Mirror, read_mirrors
 from ultimatethinking.store.recency import recency
 from ultimatethinking.store.search import Hit, Query, Workspaces
-from ultimatethinking.store.sqlite import index
+from ultimatethinking.store.sqlite import cards, index
 from ultimatethinking.store.sqlite.database import Database
 from ultimatethinking.store.sqlite.holds import Holds
 from ultimatethinking.store.sqlite.turns import remove_turn_file, turn
@@ -121,6 +123,20 @@ class SqliteStore(Store):
             return 0, []
         with self._database.transaction(write=False) as db:
             return index.search(db, query, offset, limit)
+
+    @contextmanager
+    def cards(self, workspaces: Collection[str] | None) -> Iterator[CardReader]:
+        if self._is_blank():
+            yield MemoryCards().reader(())
+            return
+        with self._database.transaction(write=False) as db:
+            yield cards.Reader(db, workspaces)
+
+    def dead_end_stamp(self, workspaces: Collection[str]) -> object:
+        if self._is_blank():
+            return None
+        with self._database.transaction(write=False) as db:
+            return cards.dead_end_stamp(db)
 
     def delete(self, *keys: SessionKey) -> None:
         if self._is_blank():
@@ -223,6 +239,7 @@ class _Log:
         if commit.checkpoint:
             self._db.execute("REPLACE INTO checkpoints VALUES (?, ?, ?)", (*row, commit.checkpoint))
         index.update(self._db, self.session, commit.added, commit.statuses)
+        cards.update(self._db, self.session, self._key.workspace, commit.cards)
         self._position, self.appended = position, True
         return position
 
@@ -249,5 +266,6 @@ class _Log:
 
 def _erase(db: sqlite3.Connection, sessions: list[int]) -> None:
     index.remove(db, sessions)
+    cards.remove(db, sessions)
     for table in ("entries", "checkpoints", "sessions"):
         db.executemany(f"DELETE FROM {table} WHERE session = ?", [(s,) for s in sessions])
