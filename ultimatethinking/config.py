@@ -30,11 +30,29 @@ def home_directory() -> Path:
     return Path.home() / ".ultimatethinking"
 
 
+def working_directory() -> Path:
+    try:
+        return Path.cwd()
+    except OSError:
+        raise Refusal("The working directory is gone: change to one that exists.") from None
+
+
+def store_directory(given: str | os.PathLike[str]) -> Path:
+    try:
+        path = Path(given).expanduser()
+    except RuntimeError:
+        raise Refusal(
+            f"--dir ({PREFIX}DIR) is {os.fspath(given)!r}, but that user's home folder is not "
+            "known: give the full path."
+        ) from None
+    return path if path.is_absolute() else working_directory() / path
+
+
 @dataclass(frozen=True)
 class Settings:
     directory: Path | None = None
     database_url: str | None = field(default=None, repr=False)  # may hold a password
-    workspace: str = field(default_factory=lambda: str(Path.cwd()))
+    workspace: str = field(default_factory=lambda: str(working_directory()))
     # The working directory, when no workspace was given. The caller then reaches its whole project.
     start_folder: str | None = None
     toolsets: tuple[str, ...] | None = None  # None: the default ones, and every plug-in's
@@ -77,14 +95,14 @@ def load_settings(flags: Mapping[str, Any], environ: Mapping[str, str] = os.envi
     if given("database_url") and not flags.get("dir"):
         values["database_url"] = given("database_url")
     elif given("dir"):
-        values["directory"] = Path(given("dir")).expanduser().absolute()
+        values["directory"] = store_directory(given("dir"))
     if workspace := given("workspace"):
         # On a team's database a plain word is a token's name, even if a folder here has it too.
         is_token_name = "database_url" in values and not {"/", os.sep} & set(workspace)
         is_token_name = is_token_name and workspace not in (".", "..", "~")
         values["workspace"] = workspace if is_token_name else workspace_name(workspace)
     else:
-        values["workspace"] = values["start_folder"] = workspace_name(Path.cwd())
+        values["workspace"] = values["start_folder"] = workspace_name(working_directory())
     quiet = environ.get("DISABLE_THOUGHT_LOGGING", "").strip().lower() in ("true", "1")
     return Settings(
         toolsets=_names(given("toolsets")) or None,

@@ -2,6 +2,8 @@
 
 import traceback
 
+SHORT_OF_MEMORY = "This process ran short of memory, and nothing changed: free some, or send less."
+
 
 class Refusal(Exception):
     """A call that was not carried out and changed nothing. The message names the fix."""

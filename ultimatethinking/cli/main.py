@@ -6,10 +6,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, suppress
 
-from ultimatethinking.config import VERSION
-from ultimatethinking.errors import Refusal, where
+from ultimatethinking.config import VERSION, working_directory
+from ultimatethinking.errors import SHORT_OF_MEMORY, Refusal, where
 from ultimatethinking.prose.text import printable
 
 PROGRAM = "ultimatethinking"
@@ -30,7 +30,7 @@ COMMANDS = {
     "search": "Find text in stored thoughts",
     "view": "Follow sessions in a browser",
     "export": "Write a session as JSON, Markdown, a diagram or a page",
-    "import": "Add exported sessions to the store",
+    "import": "Add exported sessions, or clients' transcripts, to the store",
     "lint": "Run the checks over recorded thoughts",
     "delete": "Remove a session for good",
     "prune": "Remove old sessions for good",
@@ -41,6 +41,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "serve")
+    if sys.stderr is None:  # Or messages would go to stdout, or to the next file that is opened.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        sys.stderr = os.fdopen(2, "w", closefd=False)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -66,19 +69,43 @@ def _run_as_hook(words: list[str]) -> int:
 
 def _run(words: list[str]) -> int:
     try:
-        args = _parser(words[0]).parse_args(words)
-        status: int = args.run(args)
-        sys.stdout.flush()
-    except Refusal as refusal:
-        print(printable(f"{PROGRAM}: {refusal}"), file=sys.stderr)
-        return 2
-    except BrokenPipeError:
-        # The reader has all it wants. Python flushes again at exit, so give that somewhere to go.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if sys.stdout is None:
+            raise Refusal("Standard output is closed: send it to a file or a pipe.")
+        try:
+            args = _parser(words[0]).parse_args(words)
+            status: int = args.run(args)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # The reader has all that it wants.
+        _discard_output()
         return 0
+    except (Refusal, OSError, MemoryError) as error:
+        if isinstance(error, OSError):
+            _discard_output()
+        with suppress(OSError):
+            print(printable(f"{PROGRAM}: {_explanation(error)}"), file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     return status
+
+
+def _explanation(error: Exception) -> str:
+    if not isinstance(error, OSError):
+        return SHORT_OF_MEMORY if isinstance(error, MemoryError) else str(error)
+    try:
+        working_directory()
+    except Refusal as refusal:
+        return str(refusal)
+    if error.filename:
+        return f"Cannot use {error.filename} ({error.strerror})."
+    return f"Input or output failed ({error.strerror or error}), so the output may be incomplete."
+
+
+def _discard_output() -> None:
+    """Python flushes stdout again at exit, which would fail again, with a traceback."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

@@ -1,5 +1,6 @@
 """Standard input and output as plain blocking pipes, which a signal interrupts."""
 
+import errno
 import os
 import select
 import signal
@@ -7,12 +8,14 @@ import stat
 import sys
 import threading
 
+from ultimatethinking.errors import Refusal
 from ultimatethinking.server.framing import Frame, Splitter
 
 _READ_SIZE = 1 << 16
 _MOST_READ_AHEAD = 1 << 28
 # After a signal, the call in hand gets this long. What was acknowledged is already stored.
 _GRACE_SECONDS = 0.8
+_CLIENT_GONE = (errno.EPIPE, errno.ECONNRESET, errno.EINVAL)  # The last is how Windows says it.
 
 
 class _Interrupted(Exception):
@@ -21,6 +24,8 @@ class _Interrupted(Exception):
 
 class Pipes:
     def __init__(self) -> None:
+        if sys.stdin is None:
+            raise Refusal("Standard input is closed: let an MCP client start this server.")
         self._input, self._output = os.dup(0), os.dup(1)
         # Nothing else in the process, such as a plug-in or its child, can now reach the protocol.
         null = os.open(os.devnull, os.O_RDWR)
@@ -33,6 +38,7 @@ class Pipes:
             msvcrt.setmode(self._input, os.O_BINARY)
             msvcrt.setmode(self._output, os.O_BINARY)
         self._can_select = os.name == "posix" and not stat.S_ISREG(os.fstat(self._output).st_mode)
+        self.failure: Refusal | None = None  # why it stopped, if that was a fault
         self._splitter = Splitter()
         self._read_ahead = 0
         self._ended = self._stopping = self._waiting = False
@@ -64,8 +70,10 @@ class Pipes:
             while pending:
                 size = self._wait_for_room() if self._can_select else len(pending)
                 pending = pending[os.write(self._output, pending[:size]) :]
-        except OSError:  # the client has gone
+        except OSError as error:
             self._stopping = True
+            if error.errno not in _CLIENT_GONE:
+                self.failure = Refusal(f"Cannot write to standard output ({error.strerror}).")
 
     def _wait_for_room(self) -> int:
         """Keeps reading meanwhile, or a client that writes all before it reads would deadlock."""

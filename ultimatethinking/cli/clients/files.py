@@ -1,12 +1,9 @@
 """Reads, replaces and removes a client's files. A failure is a refusal that names the file."""
 
-import contextlib
 import os
-import stat
-import sys
-import tempfile
 from pathlib import Path
 
+from ultimatethinking.cli.atomic import write_atomically
 from ultimatethinking.errors import Refusal
 
 
@@ -26,22 +23,7 @@ def replace_file(path: Path, content: bytes, like: Path) -> None:
     """
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-        draft = Path(name)
-        try:
-            with os.fdopen(descriptor, "wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(descriptor)
-            if like.exists():
-                status = like.stat()
-                if sys.platform != "win32":
-                    with contextlib.suppress(PermissionError):
-                        os.chown(draft, status.st_uid, status.st_gid)
-                draft.chmod(stat.S_IMODE(status.st_mode))
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_atomically(path, content, like=like, new_mode=0o600)
     except OSError as error:
         raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
 

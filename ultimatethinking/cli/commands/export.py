@@ -1,10 +1,13 @@
 """`export SESSION`: the whole session, past the window too, in a form to keep or share."""
 
 import argparse
+import errno
+import os
 import sys
 from pathlib import Path
 
 from ultimatethinking.cli import stored
+from ultimatethinking.cli.atomic import write_atomically
 from ultimatethinking.errors import Refusal
 from ultimatethinking.graph.builder import thought_graph
 from ultimatethinking.ledger.export.document import whole_ledger
@@ -42,10 +45,20 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.write(text)
         return 0
     try:
-        path.write_bytes(text.encode())
+        _write(path, text.encode())
     except OSError as error:
         raise Refusal(f"Cannot write {path} ({error.strerror}).") from None
     return 0
+
+
+def _write(path: Path, content: bytes) -> None:
+    if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+        path.write_bytes(content)
+        return
+    if path.exists() and not os.access(path, os.W_OK):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    target = Path(os.path.realpath(path))  # A link stays a link.
+    write_atomically(target, content, like=target, new_mode=0o666)
 
 
 def rendered(document: Json, format_name: str) -> str:

@@ -81,6 +81,8 @@ def _serve_stdio(settings: Settings) -> NoReturn:
         with quick_imports():
             from ultimatethinking.server.local import serve_local
         serve_local(settings, pipes, stderr.banner if settings.log_thoughts else None)
+        if pipes.failure:
+            raise pipes.failure
     except Refusal as refusal:
         stderr.write(f"ultimatethinking: {refusal}\n")
         status = 2

@@ -11,12 +11,6 @@ def is_export(value: object) -> bool:
     return isinstance(value, dict) and "formatVersion" in value
 
 
-def read_exports(name: str) -> list[Json]:
-    """A file has one, or several if they were joined or put in an array."""
-    file = JsonFile.read(name)
-    return [checked_export(file, located) for located in file.records()]
-
-
 def checked_export(file: JsonFile, located: Located) -> Json:
     try:
         return validate(located.value)

@@ -58,6 +58,13 @@ def read_recording(name: str, tools: Collection[str]) -> Recording:
         raise
 
 
+def is_local_path(folder: str) -> bool:
+    """Whether a folder that a file names may be looked at. A network path is not, on its word."""
+    return (
+        Path(folder).is_absolute() and not folder.startswith(("//", "\\\\")) and "\0" not in folder
+    )
+
+
 def _sorted_out(file: JsonFile, tools: Collection[str]) -> Recording:
     recording = Recording(file)
     for located in file.records():

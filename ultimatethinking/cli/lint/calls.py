@@ -1,14 +1,15 @@
 """Replays recorded tool calls through the server's own code, on a store in memory."""
 
+import dataclasses
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import orjson
 
 from ultimatethinking.cli.inputs.transcripts import Call
-from ultimatethinking.cli.lint.report import Report, redacted
-from ultimatethinking.config import MAX_NESTING, Settings
+from ultimatethinking.cli.lint.report import SECRET_CODE, Report, redacted
+from ultimatethinking.config import MAX_INTEGER, MAX_NESTING, Settings
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.export.document import to_document
@@ -65,6 +66,24 @@ class RecordedThought(BuiltinTool[_RecordedInput]):
         return Outcome({}, [] if is_retry(ledger, fields) else [NewThought(fields)])
 
 
+def replay_settings(settings: Settings, window: int) -> Settings:
+    return dataclasses.replace(
+        settings,
+        toolsets=None,
+        # Credentials are replaced even when they go unreported, since messages quote thoughts.
+        disabled_checks=settings.disabled_checks - {SECRET_CODE},
+        max_history_size=window,
+        max_branches=MAX_INTEGER,
+        max_sessions=MAX_INTEGER,
+    )
+
+
+def replay_registry(settings: Settings) -> Registry:
+    registry = Registry(settings)
+    registry.tools[RecordedThought.name] = RecordedThought()
+    return registry
+
+
 def by_server(calls: Iterable[Call], registry: Registry) -> list[list[Call]]:
     """The calls that changed each thinking server's state.
 
@@ -89,6 +108,7 @@ class Replay:
             settings, self._store, registry, on_thought=self._arrived.append
         )
         self._thoughts: list[tuple[int, str, Json]] = []  # line, session and history entry
+        self._made_by: dict[tuple[str, str], Call] = {}  # by session, and thought or record
         self._begun_elsewhere = self._seed_counters(calls)
 
     def send(self, call: Call) -> str | None:
@@ -100,6 +120,8 @@ class Replay:
         except Refusal as refusal:
             return self._without_credentials(refusal, call.arguments) if is_thought else None
         self._thoughts += [(call.line, reply["sessionId"], entry) for entry in self._arrived]
+        for made in self._arrived or ([reply] if "id" in reply else []):
+            self._made_by[reply["sessionId"], made["id"]] = call
         self._arrived.clear()
         return None
 
@@ -111,6 +133,13 @@ class Replay:
                 findings = [found for found in findings if found["code"] != "unknown-reference"]
             ledger = ledgers[session_id]
             report.add(line, findings, ledger.nodes.get(entry["id"]) if ledger else None)
+
+    def sessions(self) -> Iterator[tuple[Json, dict[str, Call]]]:
+        """Each session's export, and the call that made each of its thoughts and records."""
+        for summary in self._store.sessions(None):
+            if ledger := log.load(self._store, summary.key):
+                made_by = {name: self._made_by.get((summary.key.id, name)) for name in ledger.nodes}
+                yield to_document(ledger, summary.key.id), {n: c for n, c in made_by.items() if c}
 
     def _seed_counters(self, calls: Sequence[Call]) -> set[str]:
         """Make ids count on as the replies show, in sessions that are older than the recording."""

@@ -8,19 +8,19 @@ from typing import Any
 from ultimatethinking.cli.inputs.decoding import BadFile
 from ultimatethinking.cli.inputs.exports import checked_export
 from ultimatethinking.cli.inputs.json_file import JsonFile, Located
-from ultimatethinking.cli.inputs.recordings import Recording, Source, read_recording
+from ultimatethinking.cli.inputs.recordings import Recording, Source, is_local_path, read_recording
 from ultimatethinking.cli.inputs.transcripts import Call, Transcript
 from ultimatethinking.cli.lint.calls import (
     OWN_TOOL,
     THINKING_TOOLS,
-    RecordedThought,
     Replay,
     by_server,
+    replay_registry,
+    replay_settings,
 )
 from ultimatethinking.cli.lint.exports import ExportReplay
-from ultimatethinking.cli.lint.report import SECRET_CODE, Report
+from ultimatethinking.cli.lint.report import Report
 from ultimatethinking.config import MAX_INTEGER, Settings, workspace_name
-from ultimatethinking.sessions.registry import Registry
 
 # Goes through steps, and may show how far it has got.
 Track = Callable[[Sequence[Any], str], Iterable[Any]]
@@ -33,17 +33,8 @@ class Linter:
     def __init__(self, settings: Settings, *, workspace_given: bool, track: Track) -> None:
         self._hidden = settings.disabled_checks
         self._workspace_given, self._track = workspace_given, track
-        self._settings = dataclasses.replace(
-            settings,
-            toolsets=None,
-            # Messages quote thoughts, so credentials are replaced even when they go unreported.
-            disabled_checks=settings.disabled_checks - {SECRET_CODE},
-            max_history_size=MAX_INTEGER,
-            max_branches=MAX_INTEGER,
-            max_sessions=MAX_INTEGER,
-        )
-        self._registry = Registry(self._settings)
-        self._registry.tools[RecordedThought.name] = RecordedThought()
+        self._settings = replay_settings(settings, window=MAX_INTEGER)
+        self._registry = replay_registry(self._settings)
         self._registry.checks.most_logged = _MOST_FINDINGS_A_THOUGHT
 
     def lint(self, source: Source) -> Report:
@@ -88,8 +79,7 @@ class Linter:
     def _lint_transcript(self, transcript: Transcript, report: Report) -> None:
         """Citations are looked up in the project that it was recorded in."""
         settings, folder = self._settings, None if self._workspace_given else transcript.folder
-        # A network path is not opened on a file's word.
-        is_here = bool(folder and not folder.startswith(("//", "\\\\")) and os.path.isdir(folder))  # noqa: PTH112 - pathlib may raise
+        is_here = bool(folder and is_local_path(folder) and os.path.isdir(folder))  # noqa: PTH112 - pathlib may raise
         if folder and is_here:
             settings = dataclasses.replace(settings, workspace=workspace_name(folder))
         for line, cause in self._lint_calls(transcript.calls, settings, report):
