@@ -7,6 +7,8 @@ import pytest
 
 from tests.analysis.sessions import by_code, named, random_thought, sound_story
 from tests.harness import Agent, ids
+from ultimatethinking.render.brief import render_brief
+from ultimatethinking.render.page import page_data
 
 VERDICTS = ("adversarial_review", "verify_conclusion", "completeness_check")
 LATER_TOOLS = (
@@ -15,6 +17,8 @@ LATER_TOOLS = (
     *("adversarial_review", "synthesize", "decision_matrix", "verify_conclusion"),
     "completeness_check",
 )
+OPEN_CODES = ("untested-assumption", "open-objection", "open-test", "open-question")
+END = {"nextThoughtNeeded": False}
 NEED_ARGUMENTS = ("recommend_strategy", "plan_decomposition", "decision_matrix")
 NEED_NONE = [name for name in LATER_TOOLS if name not in NEED_ARGUMENTS]
 
@@ -73,9 +77,8 @@ def test_the_tools_never_disagree_on_what_is_open(agent, seed):
     critique, analysis = agent.call("reflect_and_critique"), agent.call("analyze_session")
 
     listed = named(check.get("blocking", []) + check.get("advisory", []))
-    open_codes = ("untested-assumption", "open-objection", "open-test", "open-question")
     reported = check.get("blocking", []) + check.get("advisory", [])
-    assert named(r for r in reported if r["code"] in (*open_codes, "unmet-criterion")) == still_open
+    assert named(r for r in reported if r["code"] in (*OPEN_CODES, "unmet-criterion")) == still_open
     assert set(ids(agent.call("summarize_session").get("open", []))) <= still_open <= listed
     if "asOf" not in analysis:
         parts = {"assumptions": "a", "counterArguments": "od", "openQuestions": "q"}
@@ -83,7 +86,7 @@ def test_the_tools_never_disagree_on_what_is_open(agent, seed):
             assert analysis[name]["counts"]["open"] == sum(i[0] in kinds for i in still_open)
 
     gaps = verification.get("gaps", [])
-    in_support = named(gap for gap in gaps if gap["code"] in open_codes)
+    in_support = named(gap for gap in gaps if gap["code"] in OPEN_CODES)
     assert in_support <= still_open
     assert set(ids(critique.get("assumptions", []))) == {i for i in in_support if i[0] == "a"}
     assert (review["verdict"] == "broken") == bool({"fallen", "error"} & by_code(gaps).keys())
@@ -91,6 +94,69 @@ def test_the_tools_never_disagree_on_what_is_open(agent, seed):
         assert (review["verdict"] == "contested") == any(i[0] in "od" for i in in_support)
     if agent.call("reasoning_guidance")["move"] == "stop":
         assert check["verdict"] == "complete"
+
+
+def several_chains(agent, rng):
+    """Random chains whose links cross between them. The last has two thoughts or more."""
+    made = 0
+    for length in [*(rng.randint(1, 6) for _ in range(rng.randint(1, 3))), rng.randint(2, 5)]:
+        for number in range(1, length + 1):
+            made += 1
+            fields = random_thought(rng, number)
+            if made > 1 and rng.random() < 0.5:
+                fields["references"] = [f"t{rng.randint(1, made - 1)}"]
+            agent.call("sequential_thinking", **fields)
+    return length
+
+
+def shown(reply, name):
+    """The ids of a list in a reply, and the length that it has uncut."""
+    found = set(ids(reply.get(name, [])))
+    return found, len(found) + reply.get("omitted", {}).get(name, 0)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_tools_the_brief_and_the_viewer_agree_over_several_chains(agent, seed):
+    length = several_chains(agent, random.Random(seed))
+    ending = agent.think("That is all.", length + 1, category="action", nextThoughtNeeded=False)
+    summary, check = agent.call("summarize_session"), agent.call("completeness_check")
+    assert "omitted" not in check
+    reported = check.get("blocking", []) + check.get("advisory", [])
+    items = named(r for r in reported if r["code"] in OPEN_CODES)
+    errors = {r["about"][1] for r in reported if r["code"] == "error"}
+
+    for name, expected in (("open", items), ("errors", errors)):
+        listed, total = shown(summary, name)
+        assert listed <= expected
+        assert total == len(expected)
+    warned = named(f for f in ending.get("findings", []) if f["code"] == "open-items")
+    assert {i for i in warned if i[0] == "o"} == {i for i in items if i[0] == "o"}
+    assert (agent.call("reasoning_guidance")["move"] == "fix-error") == bool(errors)
+
+    brief = render_brief(summary, "s", "2026-01-01T00:00", resumable=True).splitlines()
+    for label, expected in (("Open: ", items), ("Error: ", errors)):
+        lines = [line.split()[1] for line in brief if line.startswith(label)]
+        assert sum(int(word) if word.isdigit() else word in expected for word in lines) == len(
+            expected
+        )
+
+    critique = agent.call("reflect_and_critique")
+    page = page_data(agent.export())
+    assert items <= {item["id"] for item in page["items"] if item["status"] == "open"}
+    assert errors | shown(critique, "findings")[0] <= set(page["openFindings"])
+
+
+def test_what_is_open_in_an_earlier_chain_is_open_for_a_chain_that_rests_on_it(agent):
+    agent.think("So 12 * 12 = 154.", counterArguments=["It may be 13 racks"])
+    agent.think("Done.", category="action", nextThoughtNeeded=False)
+    agent.think("How many disks?", 1, references=["t1"], evidence=["the inventory"])
+    ending = agent.think("Order them.", category="conclusion", references=["t3"], **END)
+    assert by_code(ending["findings"]) == {"open-items": ["o1"]}
+    summary = agent.call("summarize_session")
+    assert (ids(summary["errors"]), ids(summary["open"])) == (["f1"], ["o1"])
+    blocking = by_code(agent.call("completeness_check")["blocking"])
+    assert (blocking["error"], blocking["open-objection"]) == (["t1", "f1"], ["o1"])
+    assert agent.call("reasoning_quality")["coherence"]["counts"]["errors"] == 1
 
 
 @pytest.mark.parametrize("tool", NEED_NONE)

@@ -6,11 +6,12 @@ import networkx as nx
 import pytest
 
 from ultimatethinking.graph.builder import dependency_graph
-from ultimatethinking.graph.support import bottlenecks, resting_on, shared_premises, with_several
+from ultimatethinking.graph.support import bottlenecks, shared_premises, with_several
 from ultimatethinking.ledger import event_builders, fold
 from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.support import resting_on
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -2,7 +2,8 @@
 
 from ultimatethinking.analysis.remarks import remark
 from ultimatethinking.analysis.repeats import Ideas
-from ultimatethinking.analysis.standing import CLAIMS, Standing, chain_of
+from ultimatethinking.analysis.standing import Standing
+from ultimatethinking.ledger.conclusions import CLAIMS, chain_of
 from ultimatethinking.ledger.model import Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
 

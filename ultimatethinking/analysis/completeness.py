@@ -4,12 +4,8 @@ from collections.abc import Iterator, Set
 
 from ultimatethinking.analysis import remarks
 from ultimatethinking.analysis.figures import shows_calculation
-from ultimatethinking.analysis.standing import (
-    Standing,
-    active_conclusion,
-    chain_errors,
-    default_target,
-)
+from ultimatethinking.analysis.standing import Standing
+from ultimatethinking.ledger.conclusions import active_conclusion, default_target, stale_conclusions
 from ultimatethinking.ledger.goals import unbacked_criteria
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json
@@ -19,11 +15,11 @@ _MAGNITUDE_CHECKS = ("arithmetic", "units")
 
 
 def blocking(ledger: Ledger) -> Iterator[Json]:
-    for node in ledger.stale_conclusions():
+    for node in stale_conclusions(ledger.chain):
         yield remarks.fallen(ledger, node, "stale-conclusion")
     if not active_conclusion(ledger):
         yield _no_conclusion(ledger)
-    yield from (remarks.error(ledger, finding) for finding in chain_errors(ledger))
+    yield from (remarks.error(ledger, finding) for finding in ledger.chain_errors())
     yield from (
         remarks.open_item(ledger, item)
         for item in ledger.open_items(Kind.OBJECTION, Kind.CRITERION, Kind.PLAN_STEP)
@@ -82,7 +78,7 @@ def _calibrated(standing: Standing) -> bool | None:
 
 
 def _magnitudes_checked(ledger: Ledger, disabled_checks: Set[str]) -> bool | None:
-    if any(finding.code in _MAGNITUDE_CHECKS for finding in chain_errors(ledger)):
+    if any(finding.code in _MAGNITUDE_CHECKS for finding in ledger.chain_errors()):
         return False
     if not disabled_checks.isdisjoint(_MAGNITUDE_CHECKS):
         return None

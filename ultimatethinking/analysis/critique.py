@@ -6,11 +6,13 @@ from itertools import islice
 from ultimatethinking.analysis import remarks
 from ultimatethinking.analysis.biases import compared_options
 from ultimatethinking.analysis.entries import entry
-from ultimatethinking.analysis.standing import Standing, chain_of
+from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.graph.load import loads
-from ultimatethinking.graph.support import bottlenecks, resting_on
+from ultimatethinking.graph.support import bottlenecks
+from ultimatethinking.ledger.conclusions import chain_of
 from ultimatethinking.ledger.kinds import CHALLENGES, DOUBTS, Kind
 from ultimatethinking.ledger.model import Item, Json, Node, same_text_key
+from ultimatethinking.ledger.support import resting_on
 from ultimatethinking.prose.words import stems
 
 _UNSTATED_CONFIDENCE = 50

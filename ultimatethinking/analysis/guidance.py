@@ -3,8 +3,9 @@
 from ultimatethinking.analysis import remarks
 from ultimatethinking.analysis.entries import mark
 from ultimatethinking.analysis.repeats import REPEATED_CODE
-from ultimatethinking.analysis.standing import Standing, active_conclusion, chain_errors, neglected
+from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.graph.load import loads
+from ultimatethinking.ledger.conclusions import active_conclusion, neglected
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Item, Json
 from ultimatethinking.ledger.state import Ledger
@@ -26,7 +27,7 @@ def _from_remark(move: str, found: Json, fix: str) -> Json:
 
 
 def _fix_error(ledger: Ledger) -> Json | None:
-    errors = chain_errors(ledger)
+    errors = ledger.chain_errors()
     if not errors:
         return None
     first = errors[0]
@@ -47,7 +48,7 @@ def _revisit_stale(ledger: Ledger) -> Json | None:
 
 def _break_loop(ledger: Ledger) -> Json | None:
     last = ledger.last_thought
-    for finding in ledger.open_findings([last] if last else []):
+    for finding in ledger.unlapsed_findings([last] if last else []):
         if finding.code == REPEATED_CODE:
             earlier = [other for other in finding.about if other != finding.thought]
             why = (

@@ -7,18 +7,14 @@ from functools import cached_property
 from ultimatethinking.analysis.biases import SIGNALS, alternatives_in, bias_signals
 from ultimatethinking.analysis.entries import entry
 from ultimatethinking.analysis.repeats import before_repeats, find_ideas
-from ultimatethinking.analysis.standing import (
-    CLAIMS,
-    Standing,
-    default_target,
-    in_error,
-    neglected,
-)
+from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.graph.load import loads
-from ultimatethinking.graph.support import resting_on, with_several
+from ultimatethinking.graph.support import with_several
+from ultimatethinking.ledger.conclusions import CLAIMS, default_target, neglected
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.support import in_error, resting_on
 
 _FULL_DEPTH = 5
 _RECENT = 10
@@ -150,7 +146,7 @@ class Scores:
         active = self._count(self._active)
         unsound = self._count(node for node in self._active if node.id in self._faulty)
         stale = self._count(neglected(ledger))
-        errors = self._count(ledger.nodes_of(f.thought for f in ledger.open_errors(self._active)))
+        errors = self._count(ledger.nodes_of(f.thought for f in ledger.chain_errors()))
         counts = {"active": active, "inError": unsound, "stale": stale, "errors": errors}
         # Divided by the errors too, or one wrong sum among a thousand thoughts would leave 99.
         return _score(active - unsound, (active + stale) * (1 + errors), counts)

@@ -1,71 +1,14 @@
 """How a thought stands, put together once from the ledger's own answers for every tool."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 from ultimatethinking.analysis import remarks
 from ultimatethinking.checks.overconfident import HIGH_CONFIDENCE
-from ultimatethinking.graph.support import resting_on
+from ultimatethinking.ledger.conclusions import CLAIMS
 from ultimatethinking.ledger.kinds import CHALLENGES, DOUBTS, Kind
-from ultimatethinking.ledger.model import Item, Json, LoggedFinding, Node
+from ultimatethinking.ledger.model import Item, Json, Node
 from ultimatethinking.ledger.state import Ledger
-
-CLAIMS = ("hypothesis", "conclusion")
-
-
-def default_target(ledger: Ledger) -> Node | None:
-    """The chain's latest conclusion, else its latest hypothesis, else its last thought."""
-    latest = {node.category: node for node in ledger.chain_thoughts()}
-    return latest.get("conclusion") or latest.get("hypothesis") or ledger.last_thought
-
-
-def active_conclusion(ledger: Ledger) -> Node | None:
-    newest_first = reversed(ledger.chain_thoughts())
-    return next((n for n in newest_first if n.category == "conclusion" and n.active), None)
-
-
-def neglected(ledger: Ledger) -> list[Node]:
-    """The chain's stale thoughts that no later active conclusion has moved on from."""
-    conclusion = active_conclusion(ledger)
-    since = conclusion.order if conclusion else 0
-    return [n for n in ledger.chain_thoughts() if n.status == "stale" and n.order > since]
-
-
-def chain_errors(ledger: Ledger) -> list[LoggedFinding]:
-    """The open errors on the chain's active thoughts, and on what they rest on in other chains."""
-    if not any(finding.level == "error" for finding in ledger.findings.values()):
-        return []
-    return ledger.open_errors(ledger.support(*(n for n in ledger.chain_thoughts() if n.active)))
-
-
-def in_error(ledger: Ledger) -> set[str]:
-    """The thoughts and records with an open error in their support."""
-    faulty = {finding.thought for finding in ledger.open_errors(ledger.nodes.values())}
-    return resting_on(ledger, lambda node: node.id in faulty) if faulty else set()
-
-
-def chain_of(ledger: Ledger, node: Node) -> list[Node]:
-    chain = ledger.chains.get(node.chain)
-    return list(chain.thoughts.values()) if chain else []
-
-
-def live_findings(ledger: Ledger, nodes: Iterable[Node]) -> list[LoggedFinding]:
-    """The open findings, less the warnings whose cause later thoughts have repaired."""
-    findings = ledger.open_findings(nodes)
-    if not findings:
-        return findings
-    repaired = {
-        "unsupported-conclusion": resting_on(ledger, ledger.has_evidence),
-        "overconfident": resting_on(ledger, ledger.is_challenged),
-    }
-    unsettled = {entry.id for entry in ledger.stale_conclusions()}
-    unsettled.update(i.id for i in ledger.items.values() if ledger.item_status(i) == "open")
-    return [
-        finding
-        for finding in findings
-        if finding.thought not in repaired.get(finding.code, ())
-        and not (finding.code == "open-items" and unsettled.isdisjoint(finding.about))
-    ]
 
 
 class Standing:

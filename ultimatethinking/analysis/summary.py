@@ -84,7 +84,9 @@ def summarize(ledger: Ledger, most_highlights: int) -> Json:
     interrupted = ledger.interrupted_chain
     left_behind = list(interrupted.thoughts.values()) if interrupted else []
     in_hand = left_behind + ledger.chain_thoughts()
-    items = dict.fromkeys([*ledger.chain_items(*_URGENCY), *ledger.items_of(left_behind)])
+    items = dict.fromkeys(
+        [*ledger.chain_items(*_URGENCY), *ledger.items_of(ledger.grounds(left_behind))]
+    )
     open_items = sorted(
         (item for item in items if ledger.item_status(item) == "open"),
         key=lambda item: (_URGENCY.index(item.kind), -load.get(item.id, 0)),
@@ -107,7 +109,7 @@ def summarize(ledger: Ledger, most_highlights: int) -> Json:
         **listing("ruledOut", _ruled_out(ledger, survey), ruled_out, _MOST_ENTRIES),
         **listing("stale", stale, lambda n: brief(n) | {"cause": n.stale_from}, _MOST_ENTRIES),
         **listing("open", open_items, brief, _MOST_ENTRIES),
-        **listing("errors", ledger.open_errors(in_hand), lambda f: f.as_reply(), 3),
+        **listing("errors", ledger.open_errors(ledger.grounds(in_hand)), lambda f: f.as_reply(), 3),
         **listing("nextSteps", _next_steps(in_hand), lambda step: step, _MOST_ENTRIES),
         "lastThought": last and _last_thought(ledger, last),
     }

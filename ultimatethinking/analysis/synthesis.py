@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from ultimatethinking.analysis import remarks
 from ultimatethinking.analysis.figures import disagreements
-from ultimatethinking.analysis.standing import in_error
 from ultimatethinking.graph.load import loads
 from ultimatethinking.graph.support import shared_premises
 from ultimatethinking.ledger.kinds import id_order
 from ultimatethinking.ledger.model import Item, Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.support import in_error
 from ultimatethinking.prose.text import listed
 
 

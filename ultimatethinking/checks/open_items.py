@@ -1,11 +1,14 @@
 from collections.abc import Iterator
+from itertools import islice
 
 from ultimatethinking.ledger.chain_index import ChainIndex, index_of
+from ultimatethinking.ledger.conclusions import stale_conclusions
 from ultimatethinking.ledger.kinds import ITEM_KINDS, Kind, kind_of
-from ultimatethinking.ledger.model import Chain, Node
+from ultimatethinking.ledger.model import Chain, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
-from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.plugin.repairable import Repairable
 from ultimatethinking.prose.text import listed
 
 _CODE = "open-items"
@@ -16,15 +19,16 @@ _OBJECTED = {"thought": "Use the queue.", "counterArguments": ["Nobody here can 
 _END = {"nextThoughtNeeded": False}
 
 
-class OpenItems(Check):
+class OpenItems(Repairable):
     code = _CODE
     level = "warning"
     description = (
         "The chain ends (`nextThoughtNeeded: false`) over a stale conclusion that no later one "
-        "replaces, or an open objection, plan step or criterion. Objections that the last "
+        "replaces, or an open objection, plan step or criterion. An objection in an earlier chain "
+        "counts if this chain rests on its thought. Objections that the last "
         "thought raises itself are caveats, and pass. Ending again over the same items is not "
-        f"reported twice. It looks at the newest {_LOOK_BACK} objections and conclusions; "
-        "`completeness_check` looks at all."
+        f"reported twice. It looks at the newest {_LOOK_BACK} objections and conclusions, and at "
+        f"{_LOOK_BACK} thoughts of earlier chains; `completeness_check` looks at all."
     )
     fires_on = ((_OBJECTED, {"thought": "Done.", **_END}),)
     silent_on = (
@@ -37,7 +41,11 @@ class OpenItems(Check):
         index = index_of(ledger.chains[node.chain], _CODE, _file)
         if not node.ends_chain:
             return
-        left = [*_stale_conclusions(index, node), *_objections(ledger, node), *_unmet(ledger)]
+        left = [
+            *_stale_conclusions(index, node),
+            *_objections(ledger, index, node),
+            *_unmet(ledger),
+        ]
         if not left:
             return
         message = (
@@ -50,16 +58,26 @@ class OpenItems(Check):
         ):
             yield Finding(message, about=left)
 
+    @classmethod
+    def repaired(cls, ledger: Ledger, findings: list[LoggedFinding]) -> list[LoggedFinding]:
+        still_open = {i.id for i in ledger.items.values() if ledger.item_status(i) == "open"}
+        for chain in ledger.chains.values():
+            still_open.update(node.id for node in stale_conclusions(chain))
+        return [finding for finding in findings if still_open.isdisjoint(finding.about)]
+
 
 def _file(index: ChainIndex[Node], chain: Chain, node: Node) -> None:
     if node.category == "conclusion":
         index.add(node, {"conclusion": node})
     if node.findings and any(finding.code == _CODE for finding in node.findings):
         index.add(node, {"reported": node})
+    # `depends_on` changes as thoughts fall and are restored, so the index goes by `references`.
+    if any(premise not in chain.thoughts for premise in node.references):
+        index.add(node, {"links out": node})
 
 
 def _stale_conclusions(index: ChainIndex[Node], last: Node) -> list[str]:
-    """As `Ledger.stale_conclusions`, but bounded. If `last` is one, stale-premise has said so."""
+    """As `stale_conclusions`, but bounded. If `last` is one, stale-premise has reported it."""
     if last.category == "conclusion" and last.active:
         return []
     stale = []
@@ -71,14 +89,28 @@ def _stale_conclusions(index: ChainIndex[Node], last: Node) -> list[str]:
     return stale[::-1]
 
 
-def _objections(ledger: Ledger, last: Node) -> Iterator[str]:
+def _objections(ledger: Ledger, index: ChainIndex[Node], last: Node) -> list[str]:
+    """As `Ledger.open_items`, but bounded, and without those that only `last` raises."""
     newest = ledger.counters.get(Kind.OBJECTION, 0)
-    for number in range(max(0, newest - _LOOK_BACK) + 1, newest + 1):
-        item = ledger.items.get(f"{Kind.OBJECTION}{number}")
-        if not item or item.chain != last.chain or item.resolved_by or item.refuted_by:
-            continue
-        if any(held != last.id and ledger.nodes[held].active for held in reversed(item.holders)):
-            yield item.id
+    found = [
+        item
+        for number in range(max(0, newest - _LOOK_BACK) + 1, newest + 1)
+        if (item := ledger.items.get(f"{Kind.OBJECTION}{number}"))
+        and ledger.item_status(item) == "open"
+        and any(i != last.id and ledger.nodes[i].active for i in reversed(item.holders))
+    ]
+    earlier = set()
+    if any(item.chain != last.chain for item in found):
+        earlier = _earlier_grounds(ledger, [*index.newest("links out", _LOOK_BACK), last])
+    return [i.id for i in found if i.chain == last.chain or not earlier.isdisjoint(i.holders)]
+
+
+def _earlier_grounds(ledger: Ledger, thoughts: list[Node]) -> set[str]:
+    """What the active ones among these thoughts of one chain rest on outside that chain."""
+    chain = ledger.chains[thoughts[0].chain]
+    premises = (i for node in thoughts if node.active for i in node.depends_on)
+    outside = ledger.nodes_of(dict.fromkeys(i for i in premises if i not in chain.thoughts))
+    return {node.id for node in islice(ledger.walk_support(*outside), _LOOK_BACK)}
 
 
 def _unmet(ledger: Ledger) -> list[str]:

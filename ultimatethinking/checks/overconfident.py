@@ -1,15 +1,18 @@
 from collections.abc import Iterator
 
-from ultimatethinking.ledger.support import LARGEST_SUPPORT, support_lacks
+from ultimatethinking.ledger.model import LoggedFinding
+from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.support import LARGEST_SUPPORT, resting_on, support_lacks
 from ultimatethinking.ledger.view import ledger_of, node_of
-from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.plugin.repairable import Repairable
 
 HIGH_CONFIDENCE = 85
 
 _SURE = {"thought": "The cache is the cause.", "category": "hypothesis", "confidence": 95}
 
 
-class Overconfident(Check):
+class Overconfident(Repairable):
     code = "overconfident"
     level = "warning"
     description = (
@@ -35,3 +38,8 @@ class Overconfident(Check):
                 f"{node.id} has confidence {node.confidence} with nothing tried against it: "
                 "revise it with counterArguments or disconfirmingEvidence, or a lower confidence."
             )
+
+    @classmethod
+    def repaired(cls, ledger: Ledger, findings: list[LoggedFinding]) -> list[LoggedFinding]:
+        challenged = resting_on(ledger, ledger.is_challenged)
+        return [finding for finding in findings if finding.thought in challenged]

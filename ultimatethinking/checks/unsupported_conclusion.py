@@ -1,14 +1,17 @@
 from collections.abc import Iterator
 
-from ultimatethinking.ledger.support import LARGEST_SUPPORT, support_lacks
+from ultimatethinking.ledger.model import LoggedFinding
+from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.support import LARGEST_SUPPORT, resting_on, support_lacks
 from ultimatethinking.ledger.view import ledger_of, node_of
-from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.plugin.repairable import Repairable
 
 _MEASURED = {"thought": "With the cache off, p99 is 40 ms.", "evidence": ["load test, cache off"]}
 _CONCLUDED = {"thought": "The cache is the cause.", "category": "conclusion"}
 
 
-class UnsupportedConclusion(Check):
+class UnsupportedConclusion(Repairable):
     code = "unsupported-conclusion"
     level = "warning"
     description = (
@@ -27,3 +30,8 @@ class UnsupportedConclusion(Check):
                 f"{node.id} concludes with no evidence in anything it rests on: revise it with "
                 "evidence, or with references to the thoughts that have some."
             )
+
+    @classmethod
+    def repaired(cls, ledger: Ledger, findings: list[LoggedFinding]) -> list[LoggedFinding]:
+        supported = resting_on(ledger, ledger.has_evidence)
+        return [finding for finding in findings if finding.thought in supported]

@@ -10,15 +10,6 @@ from ultimatethinking.ledger.model import Node
 from ultimatethinking.ledger.state import Ledger
 
 
-def resting_on(ledger: Ledger, wanted: Callable[[Node], object]) -> set[str]:
-    """The thoughts and records whose support has a wanted one."""
-    found: set[str] = set()
-    for node in ledger.nodes.values():
-        if not found.isdisjoint(node.depends_on) or wanted(node):
-            found.add(node.id)
-    return found
-
-
 def with_several(ledger: Ledger, marks: Callable[[Node], Iterable[str]]) -> set[str]:
     """The thoughts and records whose support has more than one distinct mark."""
     seen: dict[str, set[str]] = {}

@@ -151,22 +151,29 @@ class Ledger:
             return "refuted"
         if item.completed:
             return "resolved"
-        if item.chain is None or any(self.nodes[holder].active for holder in item.holders):
+        # Newest first, because the newest is the likeliest to be active.
+        if item.chain is None or any(self.nodes[i].active for i in reversed(item.holders)):
             return "open"
         return "moot"
 
-    def chain_items(self, *kinds: Kind) -> list[Item]:
-        """The items of the goal, the plan and the present chain: of these kinds, or of all.
+    def grounds(self, thoughts: Iterable[Node]) -> list[Node]:
+        """The active ones among these thoughts, and all that they rest on in any chain.
 
-        That includes those of other chains' thoughts that the present one rests on.
+        What is open for a chain is what is open on its grounds.
+        """
+        return self.support(*(node for node in thoughts if node.active))
+
+    def chain_items(self, *kinds: Kind) -> list[Item]:
+        """The items of the goal, the plan, the present chain and its grounds, open or not.
+
+        With no `kinds`, it gives every kind.
         """
         kinds = kinds or ITEM_KINDS
         ids = {*self.plan, *(self.chain.items_by_text.values() if self.chain else ())}
         if self.goal:
             ids.update(self.goal.criteria, self.goal.milestones)
         if len(self.chains) > 1 and not set(kinds).isdisjoint(RAISED_ITEMS):
-            grounds = self.walk_support(*(node for node in self.chain_thoughts() if node.active))
-            ids.update(item.id for item in self.items_of(grounds))
+            ids.update(item.id for item in self.items_of(self.grounds(self.chain_thoughts())))
         return [
             self.items[i] for i in sorted((i for i in ids if kind_of(i) in kinds), key=id_order)
         ]
@@ -175,35 +182,39 @@ class Ledger:
         return [item for item in self.chain_items(*kinds) if self.item_status(item) == "open"]
 
     def items_of(self, nodes: Iterable[Node], *kinds: Kind) -> list[Item]:
-        """The items that these nodes hold or depend on: of these kinds, or of all."""
+        """The items that these nodes raise or depend on. With no `kinds`, it gives every kind."""
         kinds = kinds or RAISED_ITEMS
         ids = {i for node in nodes for i in (*node.items, *node.depends_on) if kind_of(i) in kinds}
         return [self.items[i] for i in sorted(ids, key=id_order) if i in self.items]
 
-    def open_findings(self, nodes: Iterable[Node]) -> list[LoggedFinding]:
-        """The findings on these nodes that have not lapsed, errors first."""
+    def unlapsed_findings(self, nodes: Iterable[Node]) -> list[LoggedFinding]:
+        """The findings on the active ones among these nodes that nothing dismisses, errors first.
+
+        A warning among them may have been repaired since. To list warnings, use
+        `analysis.findings.open_findings`, which asks each check.
+        """
         found = [
             finding
             for node in nodes
             if node.findings and node.active
             for finding in node.findings
-            # An active thought that started stale has been restored, which was the repair.
+            # A thought that started stale and is active has been restored, which is that finding's
+            # repair. The rule is here because the fold counts open errors, and cannot ask a check.
             if not finding.resolved_by and finding.code != STALE_PREMISE_CODE
         ]
         return sorted(found, key=lambda finding: finding.level != "error")
 
     def open_errors(self, nodes: Iterable[Node]) -> list[LoggedFinding]:
-        return [finding for finding in self.open_findings(nodes) if finding.level == "error"]
+        return [finding for finding in self.unlapsed_findings(nodes) if finding.level == "error"]
 
-    def stale_conclusions(self) -> list[Node]:
-        """The present chain's stale conclusions that no later active conclusion replaces."""
-        stale: list[Node] = []
-        for node in self.chain.conclusions.values() if self.chain else ():
-            if node.active:
-                stale.clear()
-            elif node.status == "stale":
-                stale.append(node)
-        return stale
+    def open_findings(self, nodes: Iterable[Node]) -> list[LoggedFinding]:
+        return self.unlapsed_findings(nodes)
+
+    def chain_errors(self) -> list[LoggedFinding]:
+        """The open errors on the present chain's grounds."""
+        if not any(finding.level == "error" for finding in self.findings.values()):
+            return []
+        return self.open_errors(self.grounds(self.chain_thoughts()))
 
     def walk_support(self, *starts: Node) -> Iterator[Node]:
         """These nodes and all that they depend on, lazily, so that a search can stop early."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ultimatethinking.analysis.findings import open_findings
 from ultimatethinking.ledger.goals import basis_of, goal_items, progress
 from ultimatethinking.ledger.model import (
     INJECTION_CODE,
@@ -37,6 +38,7 @@ class _Strand:
 class Tree:
     def __init__(self, ledger: Ledger, key: SessionKey) -> None:
         self._ledger, self._key = ledger, key
+        self._open = set(open_findings(ledger, ledger.nodes.values()))
         self._chains: dict[int, _Strand] = {}
         self._forks: dict[str, list[_Strand]] = {}  # by the id of the thought that they left
         branches: dict[tuple[int, str], _Strand] = {}
@@ -112,7 +114,9 @@ class Tree:
             )
             yield from _paragraph(lead, item.text, margin)
         for finding in node.findings:
-            yield Line(_finding(finding, node), margin, margin + "  ")
+            yield Line(
+                _finding(finding, node, is_open=finding in self._open), margin, margin + "  "
+            )
 
 
 def _headline(node: Node) -> list[Span]:
@@ -137,14 +141,18 @@ def _headline(node: Node) -> list[Span]:
     return [*spans, (" · ".join(notes), "dim")]
 
 
-def _finding(finding: LoggedFinding, node: Node) -> list[Span]:
+def _finding(finding: LoggedFinding, node: Node, *, is_open: bool) -> list[Span]:
     sign, style = ("✗", "red") if finding.level == "error" else ("!", "yellow")
     # A thought that started stale is wrong for as long as it stays so.
-    holds = node.status == "stale" if finding.code == STALE_PREMISE_CODE else node.active
-    remark = ""
-    if finding.resolved_by or not holds:
-        remark = f" ({_by('dismissed', finding.resolved_by)})" if holds else " (lapsed)"
-        style = "dim"
+    applies = node.status == "stale" if finding.code == STALE_PREMISE_CODE else node.active
+    if not applies:
+        remark, style = " (lapsed)", "dim"
+    elif finding.resolved_by:
+        remark, style = f" ({_by('dismissed', finding.resolved_by)})", "dim"
+    elif node.active and not is_open:
+        remark, style = " (repaired)", "dim"
+    else:
+        remark = ""
     return [(f"{sign} {finding.id} {finding.code}{remark}: {finding.message}", style)]
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from ultimatethinking.analysis.standing import default_target
 from ultimatethinking.config import MAX_INTEGER
+from ultimatethinking.ledger.conclusions import default_target
 from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.state import Ledger

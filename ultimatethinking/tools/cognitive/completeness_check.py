@@ -1,6 +1,6 @@
 from ultimatethinking.analysis.completeness import advisory, blocking, quality_bar
 from ultimatethinking.analysis.remarks import capped
-from ultimatethinking.analysis.standing import active_conclusion, default_target
+from ultimatethinking.ledger.conclusions import active_conclusion, default_target
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Record, View
 from ultimatethinking.plugin.builtin import call_of

@@ -1,9 +1,10 @@
 from ultimatethinking.analysis.biases import bias_signals
 from ultimatethinking.analysis.critique import unsupported, untested_assumptions, weakest_link
 from ultimatethinking.analysis.entries import entry
+from ultimatethinking.analysis.findings import open_findings
 from ultimatethinking.analysis.remarks import capped
 from ultimatethinking.analysis.repeats import find_ideas
-from ultimatethinking.analysis.standing import Standing, live_findings
+from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Record, View
 from ultimatethinking.tools.cognitive.base import (
@@ -30,7 +31,7 @@ class ReflectAndCritique(CognitiveTool[TargetInput]):
             return Outcome(reply, [Record("Critique: there was no thought yet.")])
         standing = Standing(ledger, target)
         assumptions, weakest = untested_assumptions(standing), weakest_link(standing)
-        findings = live_findings(ledger, [*standing.support, *standing.witnesses])
+        findings = open_findings(ledger, [*standing.support, *standing.witnesses])
         lists = capped(
             assumptions=[entry(ledger, item) | {"load": load} for item, load in assumptions],
             unsupported=[entry(ledger, node, 80) for node in unsupported(standing)],

@@ -1,9 +1,10 @@
 from pydantic import Field
 
 from ultimatethinking.analysis.entries import MOST_FINDINGS, entry
+from ultimatethinking.analysis.findings import open_findings
 from ultimatethinking.analysis.remarks import capped, without_code
-from ultimatethinking.analysis.standing import CLAIMS, live_findings
 from ultimatethinking.analysis.synthesis import Synthesis, synthesize
+from ultimatethinking.ledger.conclusions import CLAIMS
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Record, Refusal, View
 from ultimatethinking.prose.text import listed
@@ -57,7 +58,7 @@ class Synthesize(CognitiveTool[SynthesizeInput]):
         def answer(_: object) -> Outcome:
             conclusion = ledger.last_thought
             assert conclusion
-            findings = live_findings(ledger, [conclusion])[:MOST_FINDINGS]
+            findings = open_findings(ledger, [conclusion])[:MOST_FINDINGS]
             recorded = {
                 "conclusion": conclusion.id,
                 "nextThoughtNumber": conclusion.number + 1,

@@ -3,8 +3,9 @@ from typing import Any
 
 from pydantic import Field
 
+from ultimatethinking.analysis.findings import open_findings
 from ultimatethinking.analysis.remarks import capped, remark
-from ultimatethinking.analysis.standing import Standing, live_findings
+from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.ledger.drafts import Recheck
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.state import Ledger
@@ -75,7 +76,7 @@ def _verify(ledger: Ledger, target: Node, extra: Json) -> Outcome:
         verdict, gaps = Standing(ledger, target).verification()
         warnings = [
             finding.as_reply()
-            for finding in live_findings(ledger, reversed(grounds))
+            for finding in open_findings(ledger, reversed(grounds))
             if finding.level != "error" and finding.code not in _SHOWN_AS_GAPS
         ]
         reply = {"target": target.id, "verdict": verdict, **capped(gaps=gaps, findings=warnings)}
