@@ -81,17 +81,13 @@ def test_workspaces_do_not_see_each_other(new_agent, store, left_behind, tmp_pat
 
 
 @pytest.mark.parametrize("on_disk", [False, True])
-def test_the_least_recently_used_leaves_memory_but_never_the_current(new_agent, store, on_disk):
+def test_a_session_that_was_closed_opens_again(new_agent, store, on_disk):
     agent = new_agent(store if on_disk else None, max_sessions=2)
     agent.think("Current")
     for name in ("a", "b"):
         agent.think("Named", number=1, sessionId=name)
     assert len(agent.history()) == 1
-    if on_disk:
-        assert len(agent.history(sessionId="a")) == 1
-    else:
-        with pytest.raises(Refusal, match="not a session"):
-            agent.history(sessionId="a")
+    assert len(agent.history(sessionId="a")) == 1
 
 
 def test_a_clear_by_one_process_reaches_another(new_agent, store):

@@ -27,6 +27,7 @@ class CallInfo(NamedTuple):
     # The user's files, with the allowance of one thought. None where they cannot be read.
     files: Callable[[], ProjectFiles | None]
     export: Callable[[], Json]  # the whole session, with the thoughts that have left the window
+    session_workspace: str = ""  # where the session is stored, which may be another folder
     reply_budget: int = 0  # the bytes left for the tool's own part of the reply
     redacted: Sequence[tuple[str, str]] = ()  # the field and kind of each credential replaced
 

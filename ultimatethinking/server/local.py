@@ -1,6 +1,6 @@
 """The server for one client on this machine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from ultimatethinking.config import Settings
 from ultimatethinking.errors import Refusal
@@ -13,6 +13,8 @@ from ultimatethinking.sessions.manager import ServerSessionManager
 from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store.factory import open_store
 
+_LONGEST_CALLER = 200
+
 
 def serve_local(
     settings: Settings, pipes: Pipes, on_thought: Callable[[Json], None] | None
@@ -22,12 +24,20 @@ def serve_local(
     with ServerSessionManager(settings, store, registry, on_thought=on_thought) as manager:
 
         async def call(incoming: Incoming, name: str, arguments: object) -> bytes:
-            return manager.reply(name, arguments)
+            return manager.reply(name, arguments, caller=_caller(incoming.meta))
 
-        def run_tool(name: str, arguments: object) -> Json:
+        def run_tool(params: Json) -> Json:
+            name, caller = params["name"], _caller(params.get("_meta"))
             try:
-                return tool_result(registry, name, manager.reply(name, arguments))
+                reply = manager.reply(name, params.get("arguments"), caller=caller)
+                return tool_result(registry, name, reply)
             except Refusal as refusal:
                 return refusal_result(refusal)
 
         serve_stdio(build_server(registry, call), pipes, Shortcut(run_tool))
+
+
+def _caller(meta: Mapping[str, object] | None) -> str | None:
+    """Codex's subagents share their parent's server, and each sends a `threadId` of its own."""
+    thread = meta.get("threadId") if meta else None
+    return thread[:_LONGEST_CALLER] if isinstance(thread, str) and thread else None

@@ -18,7 +18,8 @@ _OF_ONE_CALL = ("content", "structuredContent", "isError")
 
 
 class Shortcut:
-    def __init__(self, run_tool: Callable[[str, object], Json]) -> None:
+    def __init__(self, run_tool: Callable[[Json], Json]) -> None:
+        """`run_tool` takes the `params` of a tool call, and gives its result."""
         self._run_tool = run_tool
         self._envelope: Json | None = None
         self._surround: Json = {}
@@ -27,7 +28,7 @@ class Shortcut:
         """The response, or None if this request is one for the SDK."""
         if self._envelope is None or _envelope(request) != self._envelope or not request.params:
             return None
-        result = self._run_tool(request.params["name"], request.params.get("arguments"))
+        result = self._run_tool(request.params)
         return {"jsonrpc": "2.0", "id": request.id, "result": result | self._surround}
 
     def learn(self, request: types.JSONRPCRequest, result: Json) -> None:

@@ -1,13 +1,22 @@
-"""The sessions of one workspace that are in memory."""
+"""The sessions that one caller's calls have brought into memory.
+
+At most `max_sessions` are open. A closed one loses its hold, and its ledger waits on a shelf while
+there is room. With no store on disk its log stays in memory, until the closed logs grow too large.
+"""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ultimatethinking.config import Settings
 from ultimatethinking.ledger.export.document import to_document
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.store.base import Position, SessionKey, Store
 from ultimatethinking.store.log import Follower, whole_document
+from ultimatethinking.store.shelf import Shelf
+
+MOST_CLOSED_LOG_BYTES = 128 * 1024 * 1024
+_MOST_DROPPED = 100_000  # ids remembered, so that a call to one can be told
 
 
 class OpenSession(Follower):
@@ -30,18 +39,25 @@ class OpenSession(Follower):
 
 
 class SessionCache:
-    def __init__(self, store: Store, workspace: str, capacity: int) -> None:
-        self._store, self._workspace, self._capacity = store, workspace, capacity
-        self._sessions: dict[str, OpenSession] = {}  # least recently used first
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store, self._capacity = store, settings.max_sessions
+        self._open: dict[SessionKey, OpenSession] = {}  # least recently used first
+        self._shelf = Shelf[OpenSession](settings.max_sessions * settings.max_history_size)
+        self._closed_logs: dict[SessionKey, int] = {}  # their sizes, least recently used first
+        self._closed_bytes = 0
+        self._dropped: dict[SessionKey, None] = {}  # oldest first
         self._lock = threading.Lock()
 
+    def __contains__(self, key: SessionKey) -> bool:
+        """Whether the session existed when it was last used, and its ledger is still here."""
+        return key in self._open or key in self._shelf
+
     @contextmanager
-    def use(self, session_id: str) -> Iterator[OpenSession]:
+    def use(self, key: SessionKey) -> Iterator[OpenSession]:
         """The session, for this thread alone. The caller catches it up with the store."""
         with self._lock:
-            session = self._sessions.pop(session_id, None)
-            session = session or OpenSession(SessionKey(self._workspace, session_id))
-            self._sessions[session_id] = session
+            session = self._open.pop(key, None) or self._reopen(key)
+            self._open[key] = session
             session.users += 1
         try:
             with session.lock:
@@ -49,17 +65,51 @@ class SessionCache:
         finally:
             with self._lock:
                 session.users -= 1
-                if not session.position and not session.users:
-                    del self._sessions[session_id]
+                if session.position:
+                    self._dropped.pop(key, None)
+                elif not session.users:
+                    del self._open[key]
 
-    def trim(self, keep: tuple[str | None, ...]) -> None:
-        """Let the least recently used go. A store that is not persistent forgets them too."""
-        if len(self._sessions) <= self._capacity:
+    def was_dropped(self, key: SessionKey) -> bool:
+        return key in self._dropped
+
+    def forget_drop(self, key: SessionKey) -> None:
+        with self._lock:
+            self._dropped.pop(key, None)
+
+    def trim(self, keep: tuple[SessionKey | None, ...]) -> None:
+        """Close the least recently used sessions that are over the limit."""
+        if len(self._open) <= self._capacity:
             return
         with self._lock:
-            idle = [s.key for s in self._sessions.values() if not s.users and s.key.id not in keep]
-            for key in idle[: max(0, len(self._sessions) - self._capacity)]:
-                del self._sessions[key.id]
-                self._store.release(key)
-                if not self._store.persistent:
-                    self._store.delete(key)
+            idle = [s for s in self._open.values() if not s.users and s.key not in keep]
+            for session in idle[: max(0, len(self._open) - self._capacity)]:
+                self._close(session)
+            while self._closed_bytes > MOST_CLOSED_LOG_BYTES:
+                self._drop(next(iter(self._closed_logs)))
+
+    def close_all(self) -> None:
+        with self._lock:
+            for session in list(self._open.values()):
+                self._close(session)
+
+    def _reopen(self, key: SessionKey) -> OpenSession:
+        self._closed_bytes -= self._closed_logs.pop(key, 0)
+        return self._shelf.take(key) or OpenSession(key)
+
+    def _close(self, session: OpenSession) -> None:
+        del self._open[session.key]
+        session.drop_export()
+        self._shelf.put(session)
+        self._store.release(session.key)
+        if size := self._store.bytes_in_memory(session.key):
+            self._closed_logs[session.key] = size
+            self._closed_bytes += size
+
+    def _drop(self, key: SessionKey) -> None:
+        self._closed_bytes -= self._closed_logs.pop(key)
+        self._shelf.take(key)
+        self._store.delete(key)
+        self._dropped[key] = None
+        if len(self._dropped) > _MOST_DROPPED:
+            del self._dropped[next(iter(self._dropped))]

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from ultimatethinking.analysis.entries import MOST_FINDINGS
-from ultimatethinking.config import Settings
+from ultimatethinking.config import PREFIX, Settings
 from ultimatethinking.errors import Refusal, StoreError, where
 from ultimatethinking.ledger.export.document import history_entry
 from ultimatethinking.ledger.model import Json
@@ -17,7 +17,7 @@ from ultimatethinking.plugin.builtin import CallInfo
 from ultimatethinking.project.files import ProjectFiles
 from ultimatethinking.sessions.cache import OpenSession, SessionCache
 from ultimatethinking.sessions.registry import Registry, takes_session_id
-from ultimatethinking.sessions.routing import Choice, Router
+from ultimatethinking.sessions.routing import Caller, Choice, Router
 from ultimatethinking.sessions.transaction import Transaction
 from ultimatethinking.store.base import SessionKey, Store
 from ultimatethinking.store.scope import Scope
@@ -28,6 +28,15 @@ from ultimatethinking.tools.replies.size import fit, size_of, without_empty_list
 
 logger = logging.getLogger(__name__)
 
+_UNKNOWN_PROJECT = (
+    "This server started in / or the home folder, so citations are unchecked and projects share "
+    f"their sessions. Set {PREFIX}WORKSPACE, or --workspace, to the project's folder."
+)
+_DROPPED = (
+    "This session's earlier thoughts were dropped, as the server's memory for sessions is full. "
+    f"Set {PREFIX}DIR to keep sessions on disk."
+)
+
 
 @dataclass(slots=True)
 class _Call:
@@ -35,12 +44,14 @@ class _Call:
     parsed: Parsed
     redacted: list[tuple[str, str]]
     choice: Choice
+    caller: Caller
+    notes: list[str]  # for the reply's `note`
 
 
 class Dispatcher:
     """Runs calls for one workspace.
 
-    A `local` one serves one client on this machine, one call at a time: it has a current session
+    A `local` one serves one client on this machine, one call at a time: it has current sessions
     and may read cited files. Otherwise any number of threads may call it.
     """
 
@@ -55,21 +66,30 @@ class Dispatcher:
     ) -> None:
         self._settings, self._store, self._registry = settings, store, registry
         self._local, self._on_thought = local, on_thought
-        self._cache = SessionCache(store, settings.workspace, settings.max_sessions)
+        self._cache = SessionCache(store, settings)
         self._scope = Scope(store, settings if local else settings.kept_to(settings.workspace))
         self._stored = StoredSessions(self._scope)
         self._has_recorded_places = False
-        self._router = Router(store, settings.workspace, has_current=local)
+        self._router = Router(self._scope, self._cache, has_current=local)
+        self._has_replied = False
 
-    def call(self, name: str, arguments: object, default_session: str | None = None) -> bytes:
+    def call(
+        self,
+        name: str,
+        arguments: object,
+        default_session: str | None = None,
+        caller: Caller = None,
+    ) -> bytes:
         """The reply, as JSON. Every failure is a Refusal, and leaves the session as it was."""
         tool = self._registry.tool(name)
         try:
-            call = self._prepare(tool, arguments, default_session)
-            if call.choice.session_id is None:
-                return self._read(call, OpenSession(SessionKey(self._settings.workspace, "")))
-            reply = self._in_session(call, call.choice.session_id)
-            self._cache.trim(keep=(self._router.current, call.choice.session_id))
+            call = self._prepare(tool, arguments, default_session, caller)
+            if key := call.choice.key:
+                reply = self._in_session(call, key)
+                self._cache.trim(keep=(key, *self._router.kept_open(caller)))
+            else:
+                reply = self._read(call, OpenSession(SessionKey(self._settings.workspace, "")))
+            self._has_replied |= not tool.stand_in  # whose reply has no room for a note
             return reply
         except Refusal:
             raise
@@ -79,7 +99,13 @@ class Dispatcher:
                 f"{name} failed with an internal {type(error).__name__}, and nothing changed."
             ) from error
 
-    def _prepare(self, tool: BuiltinTool[Any], raw: object, default_session: str | None) -> _Call:
+    def close(self) -> None:
+        """Give up every hold. The store stays open."""
+        self._cache.close_all()
+
+    def _prepare(
+        self, tool: BuiltinTool[Any], raw: object, default_session: str | None, caller: Caller
+    ) -> _Call:
         redacted: list[tuple[str, str]] = []
 
         def redact(path: str, text: str) -> str:
@@ -96,25 +122,40 @@ class Dispatcher:
             redact=redact,
             reader_type=tool.reader,
         )
-        if not tool.uses_session:
-            return _Call(tool, parsed, redacted, Choice(None))
-        choice = self._router.choose(tool.route(parsed.args), parsed.session_id or default_session)
-        return _Call(tool, parsed, redacted, choice)
+        choice = Choice(None)
+        if tool.uses_session:
+            names = parsed.session_id, default_session
+            choice = self._router.choose(tool.route(parsed.args), names, caller)
+        notes = [choice.note] if choice.note else []
+        if not self._has_replied and self._scope.project_is_unknown:
+            notes.append(_UNKNOWN_PROJECT)
+        return _Call(tool, parsed, redacted, choice, caller, notes)
 
-    def _in_session(self, call: _Call, session_id: str) -> bytes:
-        with self._cache.use(session_id) as session:
+    def _in_session(self, call: _Call, key: SessionKey) -> bytes:
+        with self._cache.use(key) as session:
+            if self._cache.was_dropped(key):
+                self._tell_of_drop(call, key)
             if call.tool.read_only:
-                session.catch_up(self._store.read(session.key, session.position))
+                session.catch_up(self._store.read(key, session.position))
                 return self._read(call, session)
             # Before the write, or another process could resume the session in between.
             if self._local:
-                self._store.hold(session.key)
+                self._store.hold(key)
             try:
                 return self._write(call, session)
             finally:
                 came_to_nothing = call.choice.resumed or not session.position
-                if self._local and came_to_nothing and self._router.current != session_id:
-                    self._store.release(session.key)
+                if self._local and came_to_nothing and not self._router.is_current(key):
+                    self._store.release(key)
+
+    def _tell_of_drop(self, call: _Call, key: SessionKey) -> None:
+        """A write starts the session again, with a note. Any other call has nothing to act on."""
+        if call.tool.read_only or call.choice.must_exist:
+            raise Refusal(_DROPPED)
+        if call.tool.stand_in:
+            self._cache.forget_drop(key)
+            raise Refusal(f"{_DROPPED} Send the call again to start the session afresh.")
+        call.notes.append(_DROPPED)
 
     def _write(self, call: _Call, session: OpenSession) -> bytes:
         transaction = None
@@ -131,7 +172,7 @@ class Dispatcher:
                 session.forget()  # it is ahead of the store, so the next call loads it again
             raise
         if session.position:
-            self._router.adopt(call.choice)
+            self._router.adopt(call.choice, call.caller)
             self._record_places(is_new=session.position.version == 1)
         for node in transaction.effects.added:
             if self._on_thought and node.is_thought:
@@ -161,7 +202,8 @@ class Dispatcher:
         info = CallInfo(
             settings=self._settings,
             stored=self._stored,
-            session_id=call.choice.session_id,
+            session_id=session.key.id or None,
+            session_workspace=session.key.workspace,
             files=self._files,
             reply_budget=self._settings.max_reply_bytes - size_of(_envelope(call)),
             export=lambda: session.export(self._store),
@@ -177,6 +219,8 @@ class Dispatcher:
             findings = [*reply.get("findings", ()), *(finding.as_reply() for finding in changed)]
             reply["findings"] = findings[:MOST_FINDINGS]
         first = {"id": reply["id"]} if "id" in reply else {}
+        if call.notes and isinstance(reply.get("note"), str):
+            reply["note"] = " ".join([reply["note"], *call.notes])
         return self._encode(call, without_empty_lists(first | _envelope(call) | reply))
 
     def _encode(self, call: _Call, reply: Json) -> bytes:
@@ -189,14 +233,12 @@ class Dispatcher:
 
 def _envelope(call: _Call) -> Json:
     """What a reply has besides the tool's own answer."""
-    envelope: Json = {"sessionId": call.choice.session_id} if call.tool.uses_session else {}
+    key = call.choice.key
+    envelope: Json = {"sessionId": key.id if key else None} if call.tool.uses_session else {}
     if call.choice.not_current:
         envelope["current"] = False
-    if call.choice.passed_over:
-        envelope["note"] = (
-            "This began a new session. To go on with an earlier one, "
-            "pass its sessionId (get_session_info lists them)."
-        )
+    if call.notes:
+        envelope["note"] = " ".join(call.notes)
     if call.parsed.ignored:
         envelope["ignored"] = call.parsed.ignored
     return envelope

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
@@ -13,6 +15,7 @@ from ultimatethinking.config import Settings, workspace_name
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.sessions.dispatcher import Dispatcher
 from ultimatethinking.sessions.registry import Registry
+from ultimatethinking.sessions.routing import Caller
 from ultimatethinking.store.base import Store
 from ultimatethinking.store.factory import open_store
 
@@ -74,13 +77,22 @@ class SessionManager:
         on_thought: Callable[[Json], None] | None = None,
     ) -> None:
         self._store = store
-        self._dispatcher = Dispatcher(settings, store, registry, local=local, on_thought=on_thought)
-        # Local calls share a current session, so they take turns. Others wait only on a session.
+        self._new_dispatcher = partial(
+            Dispatcher, store=store, registry=registry, local=local, on_thought=on_thought
+        )
+        self._settings, self._dispatcher = settings, self._new_dispatcher(settings)
+        # Local calls share current sessions, so they take turns. Others wait only on a session.
         self._lock = Lock() if local else nullcontext()
 
-    def _reply(self, tool: str, arguments: object, default_session: str | None = None) -> bytes:
+    def _reply(
+        self,
+        tool: str,
+        arguments: object,
+        default_session: str | None = None,
+        caller: Caller = None,
+    ) -> bytes:
         with self._lock:
-            return self._dispatcher.call(tool, arguments, default_session)
+            return self._dispatcher.call(tool, arguments, default_session, caller)
 
 
 class ServerSessionManager(SessionManager):
@@ -101,6 +113,20 @@ class ServerSessionManager(SessionManager):
     ) -> None:
         self._start(settings, store, registry, local=local, on_thought=on_thought)
 
-    def reply(self, tool: str, arguments: object, default_session: str | None = None) -> bytes:
+    def reply(
+        self,
+        tool: str,
+        arguments: object,
+        default_session: str | None = None,
+        caller: Caller = None,
+    ) -> bytes:
         """As `call`, in JSON. `default_session` stands for a `sessionId` that was left out."""
-        return self._reply(tool, arguments, default_session)
+        return self._reply(tool, arguments, default_session, caller)
+
+    def move_to(self, workspace: str) -> None:
+        """Work in the folder that the client says is the project's, with no current session."""
+        with self._lock:
+            if workspace != self._settings.workspace:
+                self._dispatcher.close()
+                self._settings = replace(self._settings, workspace=workspace)
+                self._dispatcher = self._new_dispatcher(self._settings)

@@ -41,10 +41,17 @@ class Scope:
         """Whether the workspace is `/` or the home folder by default, and so may mix projects."""
         return bool(self._start_folder) and not self.checkout
 
+    @property
+    def is_one_workspace(self) -> bool:
+        """Whether an id can only mean a session of the caller's own workspace."""
+        in_git = self.checkout and self.checkout.repository
+        was_moved = self._start_folder not in (None, self.workspace)
+        return not (self.store.persistent and (in_git or was_moved))
+
     def reaches(self) -> dict[str, Reach]:
         """The project's workspaces that have sessions, and the caller's own, nearest first."""
         found = {self.workspace: Reach.FOLDER}
-        if self.checkout and self.checkout.repository:
+        if self.store.persistent and self.checkout and self.checkout.repository:
             for stored in self.store.workspaces().items():
                 if stored not in self._reaches:
                     self._reaches[stored] = _reach(self.checkout, *stored)
@@ -63,21 +70,28 @@ class Scope:
         """Latest first."""
         return self.store.sessions(self.workspaces(within), limit)
 
-    def find(self, session_id: str) -> tuple[SessionKey, Reach] | None:
+    def find(self, session_id: str, within: Reach = Reach.PROJECT) -> SessionKey | None:
         """The nearest session of that id. Raises Refusal if several are equally near."""
-        reaches = self.reaches()
-        keys = [s.key for s in self.store.sessions(tuple(reaches), session_id=session_id)]
-        if not keys:
-            return self._left_in_start_folder(session_id)
-        nearest = min(reaches[key.workspace] for key in keys)
-        keys = [key for key in keys if reaches[key.workspace] is nearest]
+        keys = self.nearest(session_id, within)
         if len(keys) > 1:
             folders = listed(sorted(key.workspace for key in keys), 10)
             raise Refusal(
                 f"{len(keys)} sessions of this project have the id {shorten(session_id, 128)!r}, "
                 f"in {folders}: start in the folder of the one you mean, or use another id."
             )
-        return keys[0], nearest
+        return keys[0] if keys else None
+
+    def nearest(self, session_id: str, within: Reach = Reach.PROJECT) -> list[SessionKey]:
+        """The sessions of that id at the nearest reach that has any."""
+        reaches = {name: reach for name, reach in self.reaches().items() if reach <= within}
+        keys = [s.key for s in self.store.sessions(tuple(reaches), session_id=session_id)]
+        if keys:
+            nearest = min(reaches[key.workspace] for key in keys)
+            return [key for key in keys if reaches[key.workspace] is nearest]
+        # The client named the project. What was stored under `/` or home still opens by its id.
+        if within is Reach.PROJECT and self._start_folder not in (None, self.workspace):
+            return [s.key for s in self.store.sessions(self._start_folder, session_id=session_id)]
+        return []
 
     def record_places(self) -> None:
         """Have the store note where the project's workspaces are, while their folders can say.
@@ -93,13 +107,6 @@ class Scope:
             checkout = find_checkout(name)
             if name in recorded and checkout and _place(checkout) != recorded[name]:
                 self.store.set_place(name, _place(checkout))
-
-    def _left_in_start_folder(self, session_id: str) -> tuple[SessionKey, Reach] | None:
-        """When the client named the project, sessions stored under `/` or home open by id."""
-        if self._start_folder in (None, self.workspace):
-            return None
-        found = self.store.sessions(self._start_folder, session_id=session_id)
-        return (found[0].key, Reach.PROJECT) if found else None
 
 
 def _place(checkout: Checkout) -> Place:

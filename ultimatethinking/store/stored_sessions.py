@@ -37,8 +37,7 @@ class StoredSessions:
 
     def find(self, session_id: str) -> SessionKey | None:
         """The session that an id means. Raises Refusal, naming them, if several fit equally."""
-        found = self._scope.find(session_id)
-        return found[0] if found else None
+        return self._scope.find(session_id)
 
     def load(self, key: SessionKey) -> Ledger | None:
         """A copy of the window of one of the project's sessions."""

@@ -13,7 +13,7 @@ from ultimatethinking.tools.arguments.reader import Reader
 class Intent(Enum):
     """What a call does when it names no session and there is no current one."""
 
-    READ = auto()  # shows the workspace's latest
+    READ = auto()  # shows the checkout's latest
     WRITE = auto()  # starts one
     CONTINUE = auto()  # resumes the latest, unless another process holds it; else starts one
     ONLY_CURRENT = auto()  # has nothing to act on
@@ -29,6 +29,7 @@ class Route(NamedTuple):
     fallback_id: str | None = None  # when nothing names one, in place of the current session
     follows: int | None = None  # CONTINUE only a session whose last thought has this number
     starts: bool = False  # may start a session on a server that has no current one
+    session_is_optional: bool = False  # on such a server, it may run with no session
     missing_is_empty: bool = False  # reading an unknown session is no error
 
 

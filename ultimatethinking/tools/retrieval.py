@@ -12,11 +12,11 @@ from ultimatethinking.ledger.model import Category, Json, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Refusal, View
-from ultimatethinking.plugin.builtin import call_of
+from ultimatethinking.plugin.builtin import CallInfo, call_of
 from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.store.search import Query
 from ultimatethinking.tools.arguments.types import Arguments, Id
-from ultimatethinking.tools.base import BuiltinTool
+from ultimatethinking.tools.base import BuiltinTool, Intent, Route
 from ultimatethinking.tools.replies.paging import cursor_number, page
 from ultimatethinking.tools.replies.size import fit, without_empty_lists
 
@@ -30,6 +30,11 @@ def summary_reply(view: View, most_highlights: int) -> Json:
         envelope = call.settings.max_reply_bytes - budget
         budget = min(budget, DEFAULT_BYTES - envelope)
     return fit(without_empty_lists(summarize(ledger_of(view), most_highlights)), budget)
+
+
+def elsewhere(call: CallInfo, workspace: str) -> Json:
+    """Says where a listed session was written from, unless that is the caller's own workspace."""
+    return {} if workspace == call.settings.workspace else {"workspace": workspace}
 
 
 class SummaryInput(Arguments):
@@ -128,10 +133,13 @@ class SearchThoughts(BuiltinTool[SearchInput]):
     pages = True
     Input = SearchInput
 
+    def route(self, args: SearchInput) -> Route:
+        return Route(Intent.READ, session_is_optional=args.all_sessions)
+
     def run(self, view: View, args: SearchInput) -> Outcome:
         call = call_of(view)
         query = Query(
-            call.settings.workspace,
+            None if args.all_sessions else call.session_workspace,
             args.category,
             args.tag,
             args.keyword,
@@ -149,6 +157,7 @@ class SearchThoughts(BuiltinTool[SearchInput]):
                 "status": hit.status,
                 "excerpt": query.excerpt(hit.text),
             }
+            | elsewhere(call, hit.workspace)
             | mark(hit.flagged)
             for hit in hits
         )

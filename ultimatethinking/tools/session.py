@@ -17,7 +17,7 @@ from ultimatethinking.plugin.builtin import call_of
 from ultimatethinking.tools.arguments.types import Arguments, ThoughtNumber
 from ultimatethinking.tools.base import BuiltinTool, Intent, Route
 from ultimatethinking.tools.goals import Milestone, goal_draft, with_goal_reply
-from ultimatethinking.tools.retrieval import summary_reply
+from ultimatethinking.tools.retrieval import elsewhere, summary_reply
 
 _RECENT_SESSIONS = 10
 
@@ -68,9 +68,12 @@ class GetSessionInfo(BuiltinTool[Arguments]):
     toolset = "session"
     Input = Arguments
 
+    def route(self, args: Arguments) -> Route:
+        return Route(Intent.READ, session_is_optional=True)
+
     def run(self, view: View, args: Arguments) -> Outcome:
         ledger, call = ledger_of(view), call_of(view)
-        recent = call.stored.in_workspace(_RECENT_SESSIONS)
+        recent = call.stored.in_project(_RECENT_SESSIONS)
         return Outcome(
             {
                 "totalThoughts": len(ledger.thoughts),
@@ -82,6 +85,7 @@ class GetSessionInfo(BuiltinTool[Arguments]):
                 "persistent": call.stored.persistent,
                 "recentSessions": [
                     {"sessionId": s.key.id, "title": s.title, "updatedAt": s.updated_at}
+                    | elsewhere(call, s.key.workspace)
                     for s in recent
                 ],
             }
