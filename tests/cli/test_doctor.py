@@ -158,3 +158,16 @@ def test_a_hook_written_by_hand_may_spell_the_directory_its_own_way(machine):
     settings = {"mcpServers": {"think": entry}, "hooks": {"SessionStart": [{"hooks": [hook]}]}}
     machine.write(machine.config("gemini"), settings)
     assert machine.diagnosis()["hook"]["status"] == "ok"
+
+
+def test_a_check_that_cannot_load_fails_whether_at_the_start_or_on_first_use(machine):
+    site = machine.root / "site"
+    machine.write(site / "pint.py", "raise ImportError('too old')")
+    machine.write(site / "lost-1.dist-info/METADATA", "Name: lost\nVersion: 1\n")
+    entry_points = "[ultimatethinking.checks]\nlost = lost_module:Check\n"
+    machine.write(site / "lost-1.dist-info/entry_points.txt", entry_points)
+    register(machine, {"command": EXECUTABLE, "env": {"PYTHONPATH": str(site)}})
+    outcome = machine.run("doctor")
+    assert outcome.status == 1
+    assert "failed  checks   The plug-in lost_module:Check was skipped" in outcome.out
+    assert "failed  checks   The check arithmetic failed" in outcome.out

@@ -124,6 +124,24 @@ def test_one_unreadable_file_leaves_all_untouched(machine, client, name, content
     assert message in outcome.err
 
 
+@pytest.mark.usefixtures("unstarted")
+@pytest.mark.parametrize(
+    "original",
+    [
+        '[mcp_servers.other]\ncommand = "npx"\nenv = {\n  KEY = "x", # mine\n}\n',
+        'mcp_servers = { other = { command = "npx", }, }\n',
+        'mcp_servers = {\n  other = { command = "npx" }, # mine\n}\n',
+    ],
+)
+def test_codex_may_have_toml_1_1(machine, original):
+    path = machine.write(machine.config("codex"), original)
+    machine.ok("install", "codex")
+    machine.ok("install", "codex", "--allow", "--toolsets", "core")
+    assert machine.failures() == {}
+    machine.ok("uninstall", "codex")
+    assert machine.files() == {path: original.encode()}
+
+
 def test_allow_adds_each_clients_own_rule(machine):
     settings = machine.home / ".claude/settings.json"
     machine.write(settings, {"permissions": {"allow": ["Read"], "deny": ["Bash"]}})
@@ -138,8 +156,10 @@ def test_allow_adds_each_clients_own_rule(machine):
 
 
 def test_what_a_client_lacks_is_said(machine):
-    out = machine.ok("install", "kimi", "--allow", "--hook")
+    out = machine.ok("install", "kimi", *EVERYTHING)
     assert "No hook was added" in out
+    assert "No skill was added" in out
+    assert "No commands will be watched" in out
     assert "No allow rule was added" in out
 
 
@@ -221,6 +241,7 @@ def test_a_dry_run_writes_nothing(machine):
         (["kimi", "--scope", "project"], "--scope"),
         (["codex", "--name", "a b"], "--name"),
         (["codex", "--hook", "--no-persist"], "--no-persist"),
+        (["codex", "--watch", "--no-persist"], "--no-persist"),
     ],
 )
 def test_a_wrong_call_names_its_flag(machine, words, named):

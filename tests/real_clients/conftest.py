@@ -10,9 +10,15 @@ CLIENTS_BIN = os.environ.get("REAL_CLIENTS_BIN")
 collect_ignore_glob = [] if CLIENTS_BIN else ["test_*.py"]
 
 
-@pytest.fixture(params=CLIENTS)
-def box(request, tmp_path):
+@pytest.fixture
+def new_box(tmp_path):
+    """Makes a sandbox for a client. All that one test makes share a home and a project."""
     # A new namespace may also list dormant tunnel devices, but it has no route out.
     routes = Path("/proc/net/route").read_text().splitlines()[1:]
     assert not routes, "there is a network here: start these tests with run.py"
-    return Sandbox(request.param, tmp_path.resolve(), Path(CLIENTS_BIN))
+    return lambda client: Sandbox(client, tmp_path.resolve(), Path(CLIENTS_BIN))
+
+
+@pytest.fixture(params=CLIENTS)
+def box(request, new_box):
+    return new_box(request.param)

@@ -19,7 +19,7 @@ class Sandbox:
         self.client, self.root, self._bin = client, root, clients_bin
         self.home, self.project = root / "home", root / "project"
         for folder in (self.home, self.project, root / "tmp"):
-            folder.mkdir()
+            folder.mkdir(exist_ok=True)
         node = Path(shutil.which("node")).parent
         self.env = {
             "HOME": str(self.home),

@@ -13,6 +13,7 @@ import pytest
 from ultimatethinking.cli.clients.blockers import layers
 from ultimatethinking.cli.clients.config_file import ConfigFile
 from ultimatethinking.cli.clients.profiles import PROFILES
+from ultimatethinking.cli.clients.shell import words_of
 from ultimatethinking.cli.main import main
 
 EXECUTABLE = shutil.which("ultimatethinking", path=sysconfig.get_path("scripts"))
@@ -63,6 +64,13 @@ class Machine:
         groups = self.hooks(client).get(event, [])
         return [hook["command"] for group in groups for hook in group["hooks"]]
 
+    def words_of(self, hook):
+        return [hook["command"], *hook["args"]] if "args" in hook else words_of(hook["command"])
+
+    def spelled(self, path):
+        """As a hook's command spells it."""
+        return Path(path).as_posix()
+
     def diagnosis(self, *words):
         """The last result of each of doctor's checks."""
         outcome = self.run("doctor", "--json", *words)
@@ -87,6 +95,7 @@ def machine(tmp_path_factory, monkeypatch, capsys):
         monkeypatch.delenv(profile.servers.moved_by or "UNSET", raising=False)
     for name in [name for name in os.environ if name.startswith("GEMINI_CLI_")]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv("APPDATA", str(machine.home / "AppData/Roaming"))
     monkeypatch.setenv("LOCALAPPDATA", str(machine.home / "AppData/Local"))
     monkeypatch.setattr(layers, "system_folder", lambda **places: machine.system)
     for name in ("HOME", "USERPROFILE"):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from ultimatethinking.cli.clients.toml_document import TomlDocument
@@ -16,12 +18,22 @@ LAYOUTS = {
     "out of order": "[mcp_servers.a]\nx = 1\n[tui]\ny = 2\n[mcp_servers.b]\nz = 3\n",
     "interleaved arrays": "[[a]]\nx = 1\n[b]\ny = 2\n[[a]]\nx = 3\n",
     "long string": 'text = """\n[mcp_servers.ours]\n# no comment\n"""\n',
+    "1.1 trailing comma": 'mcp_servers = { a = { command = "a", }, }\n',
+    "1.1 lines": '[mcp_servers.a]\nenv = {\n  A = "b", # why\n  C = "d",\n}\n',
+    "1.1 lines around ours": 'mcp_servers = {\n  a = { command = "a" }, # why\n}\n',
+    "1.1 lines, no comma": 'mcp_servers = { # all\n  a = { command = "a" } # why\n}\n',
+    "1.1 escapes and times": 'bell = "\\e\\x07"\nat = 07:32\n',
     "crlf": '# top\r\nmodel = "m"\r\n',
 }
 
 
 def document(text):
     return TomlDocument(text, "config.toml")
+
+
+def characters(text):
+    """All but spacing, and a comma that only ends an inline table."""
+    return sorted("".join(re.sub(r",(\s*(#.*\n)?\})", r"\1", text).split()))
 
 
 @pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
@@ -33,7 +45,7 @@ def test_an_entry_goes_into_and_out_of_any_layout(text):
     assert edited.get(KEYS) == ENTRY | {"required": True, "env": {"A": "c"}}
     assert edited.text.count("\r\n") == (edited.text.count("\n") if "\r" in text else 0)
     edited.delete(KEYS)
-    assert sorted("".join(edited.text.split())) == sorted("".join(text.split()))
+    assert characters(edited.text) == characters(text)
 
 
 def test_a_new_table_goes_last():

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from ultimatethinking.cli.clients.command_line import DEFAULT_NAME
@@ -11,6 +11,7 @@ from ultimatethinking.cli.clients.profiles import PROFILES, SCOPES, Profile, Sco
 from ultimatethinking.cli.clients.register import Registration
 from ultimatethinking.cli.clients.rehearsal import FailedRehearsal
 from ultimatethinking.cli.clients.unregister import Unregistration
+from ultimatethinking.cli.clients.watching import erase_unwatched
 from ultimatethinking.errors import Refusal
 from ultimatethinking.prose.text import printable
 
@@ -64,3 +65,10 @@ def print_changes(edit: Edit, dry_run: bool) -> None:
             print(f"  {line}")
         if not dry_run and backup_of(path).exists():
             print(f"  backup: {backup_of(path)}")
+
+
+def erase_runs(edits: Sequence[Edit], dry_run: bool) -> None:
+    directories = {directory for edit in edits for directory in edit.unwatched}
+    edited = [edit.installation for edit in edits]
+    for line in erase_unwatched(directories, edited, dry_run=dry_run):
+        print(line)

@@ -56,6 +56,7 @@ def run(args: argparse.Namespace) -> int:
         return registration
 
     done, status = targets.for_each(_profiles(args), install)
+    targets.erase_runs(done, args.dry_run)
     _print_options_left(done, wishes)
     if any(part.startswith("archive-v") for part in Path(wishes.program[0]).parts):
         print("This executable is in uv's cache, which may be cleaned. Use `uv tool install`.")

@@ -26,6 +26,7 @@ def run(args: argparse.Namespace) -> int:
 
     profiles = [PROFILES[args.client]] if args.client else targets.with_scope(args.scope)
     done, status = targets.for_each(profiles, uninstall)
+    targets.erase_runs(done, args.dry_run)
     directories = {removal.entry.directory for removal in done if removal.entry}
     for directory in sorted(filter(None, directories)):
         if directory.is_dir():
