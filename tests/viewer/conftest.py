@@ -1,14 +1,21 @@
+import json
 import subprocess
+import threading
+from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.harness import COMMAND
+from tests.harness import COMMAND, run_command
+from ultimatethinking.config import Settings
 from ultimatethinking.render.page import to_html
+from ultimatethinking.server.viewer.feed import Feed
+from ultimatethinking.server.viewer.http import ViewerServer
+from ultimatethinking.store.factory import open_store
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    """One for each module: Playwright holds the thread's event loop, which other tests need."""
+    """One for this folder alone: Playwright holds the thread's event loop, which others need."""
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.")
     from scripts.screenshot import NO_CHROMIUM, find_chromium, launch
 
@@ -19,6 +26,16 @@ def browser():
         browser = launch(playwright)
         yield browser
         browser.close()
+
+
+@pytest.fixture(scope="package")
+def demo(browser, tmp_path_factory):
+    """The address of the demo's page, and its document."""
+    from scripts.screenshot import export_demo
+
+    directory = tmp_path_factory.mktemp("demo")
+    url = export_demo(directory).as_uri()
+    return url, json.loads(run_command("export", "latest", "--dir", directory).stdout)
 
 
 @pytest.fixture
@@ -48,10 +65,10 @@ def visit(browser):
 def show(visit, tmp_path):
     """Opens a document's exported page, with the network off."""
 
-    def open_export(document, **options):
+    def open_export(document, address="", **options):
         path = tmp_path / "session.html"
         path.write_text(to_html(document), encoding="utf-8")
-        return visit(path.as_uri(), offline=True, **options)
+        return visit(path.as_uri() + address, offline=True, **options)
 
     return open_export
 
@@ -59,6 +76,33 @@ def show(visit, tmp_path):
 @pytest.fixture
 def store(tmp_path):
     return tmp_path / "store"
+
+
+@pytest.fixture
+def writer(new_agent, store):
+    return new_agent(store)
+
+
+@pytest.fixture
+def serve(store, workspace):
+    """The viewer's server in a thread, which starts far sooner than the command. Gives its URL."""
+    with ExitStack() as stack:
+
+        def start():
+            opened = stack.enter_context(closing(open_store(Settings(directory=store))))
+            feed = Feed(opened, str(workspace), None, None, "No sessions are stored.")
+            server = stack.enter_context(ViewerServer(feed, 0))
+            threading.Thread(target=server.serve_forever, args=[0.01]).start()
+            stack.callback(server.shutdown)
+            return server.url
+
+        yield start
+
+
+@pytest.fixture
+def watch(serve, visit):
+    """Opens the live page. The page closes before its server, or it would log the lost link."""
+    return lambda address="", **options: visit(serve() + address, **options)
 
 
 @pytest.fixture

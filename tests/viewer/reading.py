@@ -19,3 +19,13 @@ def ids_of(page, selector):
 
 def chosen(page):
     return "".join(page.locator("#side header .id").all_inner_texts())
+
+
+def expect_entry(page, text):
+    """Waits until the side pane shows an entry with that text."""
+    expect(page.locator(".chosen #side .lead").first).to_contain_text(text)
+
+
+def catch_up(page):
+    """Has the live page ask at once, as it does when the reader comes back to its window."""
+    page.evaluate("() => window.dispatchEvent(new Event('focus'))")

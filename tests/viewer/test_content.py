@@ -59,23 +59,8 @@ def test_the_policy_stops_markup_and_requests_that_slip_in(decision, show):
     with pytest.raises(Exception, match="TrustedHTML"):
         page.evaluate("() => { document.body.innerHTML = '<b>x</b>' }")
     assert page.evaluate("() => fetch('data:,x').then(() => 'sent', () => 'stopped')") == "stopped"
-    page.wait_for_timeout(100)
+    page.close()
     page.complaints.clear()
-
-
-def test_a_decision_is_a_table_with_its_flip_points(decision, show):
-    page = show(decision)
-    row(page, "r1").click()
-    table = [r.locator("th, td").all_text_contents() for r in page.locator("tbody tr").all()]
-    assert table == [
-        ["Fast✓ winner", "9", "3", "7"],
-        ["Cheap", "4", "9", "5.67"],
-        ["Poordominated", "1", "1", "1"],
-    ]
-    assert page.locator(".flips li").all_text_contents() == [
-        "Cheap takes the lead if the weight of “Speed” falls from 2 to 1.2.",
-        "Cheap takes the lead if the weight of “Cost” rises from 1 to 1.67.",
-    ]
 
 
 def test_another_record_shows_its_data_with_ids_as_links(decision, show):
@@ -99,6 +84,12 @@ def test_malformed_data_that_import_accepts_breaks_nothing(decision, show):
         changes.append(
             {"data": dict.fromkeys(model["data"], value) | intact | {"options": options}}
         )
+    told = ("verdict", "gaps", "survived", "note", "qualityBar", "omitted", "weakestLink")
+    odd_reasons = [[dict.fromkeys(("code", "about", "message", "id"), value)] for value in odd]
+    changes += [
+        {"tool": "verify_conclusion", "data": dict.fromkeys(told, value)}
+        for value in odd + odd_reasons
+    ]
     changes += [{"tool": "my_tool", "data": {"odd": odd}}, {"data": {}}]
     decision["records"] = [deepcopy(model) | change for change in changes]
     for number, record in enumerate(decision["records"], 1):

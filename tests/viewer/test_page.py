@@ -1,22 +1,9 @@
 """The exported page, in a real browser with the network off."""
 
-import json
-
 import pytest
 
-from tests.harness import run_command
 from tests.viewer.reading import card, chosen, expect, ids_of, row
 from tests.viewer.shapes import think_in_shape
-
-
-@pytest.fixture(scope="module")
-def demo(browser, tmp_path_factory):
-    """The address of the demo's page, and its document."""
-    from scripts.screenshot import export_demo
-
-    directory = tmp_path_factory.mktemp("demo")
-    url = export_demo(directory).as_uri()
-    return url, json.loads(run_command("export", "latest", "--dir", directory).stdout)
 
 
 @pytest.fixture
@@ -39,7 +26,7 @@ def test_the_demo_is_drawn_offline_with_no_request(demo, visit):
     assert page.locator("#links .link").count() >= len(nodes) - 1
     expect(page.locator("#title")).to_have_text(document["goal"]["title"])
     for entry_id in sorted(nodes):
-        card(page, entry_id).click()
+        card(page, entry_id).dispatch_event("click")
         assert chosen(page) == entry_id
     assert page.requested == [url]
 

@@ -34,7 +34,7 @@ def writer(new_agent, store):
 def test_only_the_token_and_a_loopback_host_get_in(writer, start_view):
     view = start_view()
     assert view.url.startswith("http://127.0.0.1:")
-    for path in ("/", "/state"):
+    for path in ("/", "/state", "/sessions", "/project", "/search"):
         assert request(view, path + "?{token}")[0] == 200
         assert request(view, path + "?{token}", Host="localhost:9000")[0] == 200
         refused = [request(view, path + query) for query in ("", "?token=", "?token=%C3%A9")]

@@ -6,28 +6,34 @@ from importlib.resources import files
 
 import orjson
 
+from ultimatethinking.analysis.findings import open_findings
 from ultimatethinking.ledger.export.document import whole_ledger
 from ultimatethinking.ledger.goals import describe_goal, unbacked_criteria
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.render.layout import lay_out
 
 _STYLES = ("theme.css", "frame.css", "entries.css", "graph.css", "details.css")
-# They are joined into one module, and each uses only those before it.
+_LIVE_STYLES = (*_STYLES, "sessions.css")
+# They are joined into one module, in this order.
 _SCRIPTS = (
-    *("dom.js", "session.js", "entries.js", "matrix.js", "details.js", "overview.js"),
-    *("header.js", "timeline.js", "links.js", "graph.js", "app.js", "controls.js"),
+    *("dom.js", "address.js", "preferences.js", "session.js", "prose.js", "entries.js"),
+    *("matrix.js", "records.js", "details.js", "overview.js", "header.js", "timeline.js"),
+    *("links.js", "graph.js", "side.js", "app.js", "controls.js"),
 )
+_EXPORT_SCRIPTS = (*_SCRIPTS, "offline.js")
+_LIVE_SCRIPTS = (*_SCRIPTS, "sessions.js", "hits.js", "projects.js", "follow.js", "live.js")
 
 
 def to_html(document: Json) -> str:
     """A whole export as one file that works offline and makes no request."""
     # With no "<" in it, nothing in the data can end its element or start a comment.
-    return _page("offline.js", orjson.dumps(page_data(document)).decode().replace("<", "\\u003c"))
+    data = orjson.dumps(page_data(document)).decode().replace("<", "\\u003c")
+    return _page(_STYLES, _EXPORT_SCRIPTS, data)
 
 
 def live_html() -> str:
     """The same page with no session in it. It asks the server that it came from for one."""
-    return _page("live.js", None)
+    return _page(_LIVE_STYLES, _LIVE_SCRIPTS, None)
 
 
 def page_data(document: Json) -> Json:
@@ -42,17 +48,18 @@ def page_data(document: Json) -> Json:
         "unbacked": [item.id for item in unbacked_criteria(ledger)],
         "plan": ledger.plan,
         "nodes": sorted(nodes, key=lambda entry: entry["ledger"]["order"]),
+        "conclusions": [node.id for node in ledger.thoughts.values() if ledger.is_conclusion(node)],
         "items": document.get("items", []),
-        "openFindings": [finding.id for finding in ledger.open_findings(ledger.nodes.values())],
+        "openFindings": [finding.id for finding in open_findings(ledger, ledger.nodes.values())],
         "graph": lay_out(ledger),
     }
 
 
-def _page(starter: str, data: str | None) -> str:
+def _page(styles: tuple[str, ...], scripts: tuple[str, ...], data: str | None) -> str:
     import jinja2
 
-    style = "\n".join(map(_asset, _STYLES))
-    script = "\n".join(map(_asset, (*_SCRIPTS, starter)))
+    style = "\n".join(map(_asset, styles))
+    script = "\n".join(map(_asset, scripts))
     policy = (
         "default-src 'none'",
         f"script-src {_digest(script)}",

@@ -7,7 +7,8 @@ from ultimatethinking.cli import options, stored
 from ultimatethinking.cli.selection import add_session_argument, find_session, nothing_stored
 from ultimatethinking.config import home_directory
 from ultimatethinking.errors import Refusal
-from ultimatethinking.server.viewer import Feed, ViewerServer
+from ultimatethinking.server.viewer.feed import Feed
+from ultimatethinking.server.viewer.http import ViewerServer
 from ultimatethinking.store.factory import open_store
 
 EXAMPLE = "view latest --port 8765"

@@ -1,81 +1,116 @@
 // What the page is showing: a session, a chosen entry and a search. It keeps the panes in step.
 
-/** The part of the address after #, so that a reload or a link comes back to the same place. */
-const place = {
-  get: (name) => new URLSearchParams(location.hash.slice(1)).get(name),
-  set(name, value) {
-    const parts = new URLSearchParams(location.hash.slice(1));
-    if (value) parts.set(name, value);
-    else parts.delete(name);
-    try {
-      history.replaceState(null, "", `#${parts}`);
-    } catch {
-      // Sandboxed previews forbid it, and Safari limits its rate. The page works without it.
-    }
-  },
-};
-
 class App {
   timeline = new Timeline();
   graph = new Graph();
+  side = new Side();
   session = null;
+  sessionParts = {}; // what names the session in the address
   spotlight = null;
+  query = "";
   pattern = null;
   matches = new Set(); // with no search, every row
+  restingAt = new Map(); // how far the page itself last scrolled each pane
 
   get chosen() {
     return this.spotlight?.id;
   }
 
+  get addressParts() {
+    return { ...this.sessionParts, entry: this.chosen, search: this.query };
+  }
+
+  /** Whether the reader has chosen, searched, selected or scrolled to something. */
+  get isBeingRead() {
+    const scrolled = [...this.restingAt].some(([pane, top]) => Math.abs(pane.scrollTop - top) > 8);
+    return Boolean(this.chosen || this.pattern) || scrolled || !getSelection().isCollapsed;
+  }
+
   /** Shows another session, from its start. */
-  open(data, chosen) {
-    this.session = new Session(data);
+  open(data, sessionParts = {}) {
+    [this.session, this.sessionParts] = [new Session(data), sessionParts];
     this.timeline.rows.update([]);
     this.graph.cards.update([]);
     this.graph.fitDownTo = ZOOM.readable;
     this.draw();
-    this.timeline.pane.scrollTo(0, 0);
-    this.graph.pane.scrollTo(0, 0);
+    this.light(null);
+    const panes = [this.timeline.pane, this.graph.pane, this.side.pane];
+    for (const pane of panes) pane.scrollTo(0, 0);
     this.graph.reveal(this.session.nodes[0]?.id);
-    this.choose(chosen);
+    this.restingAt = new Map(panes.map((pane) => [pane, pane.scrollTop]));
   }
 
   /** Shows a later state of the same session, and keeps the reader's place. */
   update(data) {
-    const { timeline, graph, chosen } = this;
+    const { chosen } = this;
     this.session = new Session(data);
-    keepingPlace(timeline.pane, timeline.rows, chosen, () =>
-      keepingPlace(graph.pane, graph.cards, chosen, () => this.draw()),
-    );
-    this.light(chosen);
+    const lists = [
+      [this.timeline.pane, this.timeline.rows],
+      [this.graph.pane, this.graph.cards],
+    ];
+    const places = lists.map(([pane, list]) => [pane, placeIn(pane, list, chosen)]);
+    this.draw();
+    for (const [pane, place] of places) {
+      // A reader who waits at the end with nothing chosen is following the agent.
+      const follows = place.atEnd && !chosen && !this.pattern;
+      if (follows) pane.scrollTop = pane.scrollHeight;
+      else place.restore();
+      if (follows) this.restingAt.set(pane, pane.scrollTop);
+    }
+    if (this.missing || (chosen && !this.session.get(chosen))) this.show(this.missing ?? chosen);
+    else this.light(chosen);
   }
 
+  /** Shows the entry and the search that an address names. */
+  showAddress({ entry, search = "" }) {
+    if (search !== this.query) this.setQuery(search);
+    this.show(entry);
+  }
+
+  /** The reader's own choice, which Back undoes. */
   choose(id) {
-    const changed = id !== this.chosen;
+    this.show(id);
+    address.push(this.addressParts);
+  }
+
+  show(wanted) {
+    const { session } = this;
+    const id = session.findingHolders.get(wanted)?.id ?? wanted;
+    const entry = session.get(id);
+    this.missing = id && !entry && session.sessionId ? id : null;
+    showNotice("entry", this.missing && `Session ${session.sessionId} has no entry ${id}.`);
     this.light(id);
-    if (changed) byId("side").scrollTo(0, 0);
-    place.set("entry", this.chosen);
-    const entry = this.session.get(id);
     if (!entry) return;
-    byId("announcer").textContent = `${id}, ${statusOf(entry)}: ${excerpt(this.session, entry)}`;
-    // An item has no row and seldom a card, so go to the thought that raised or settled it.
+    byId("announcer").textContent = printable(
+      `${id}, ${statusOf(entry)}: ${excerpt(session, entry)}`,
+    );
+    // An item seldom has a row or a card, so go to the thought that raised or settled it.
     const holder = isItem(entry) ? (entry.thoughts ?? entry.ledger.resolvedBy)?.[0] : id;
-    this.timeline.reveal(holder);
+    this.timeline.reveal(this.timeline.rows.get(id) ? id : holder);
     this.graph.reveal(this.graph.cards.get(id) ? id : holder, this.spotlight.cause);
+    this.side.revealMatch();
   }
 
   search(query) {
-    this.pattern = searchPattern(query);
+    this.setQuery(query);
+    address.replace({ ...address.read(), search: query });
+  }
+
+  setQuery(query) {
+    [this.query, this.pattern] = [query, searchPattern(query)];
+    byId("search").value = query;
     this.draw();
     this.light(this.chosen);
+    this.side.revealMatch();
     const shown = this.matches.has(this.chosen) ? this.chosen : [...this.matches][0];
     this.timeline.reveal(shown);
     if (this.pattern) this.graph.reveal(shown);
+    document.dispatchEvent(new Event("querychange"));
   }
 
   /** Chooses the next or the previous row of the timeline. */
   step(direction, { wrap = false } = {}) {
-    const ids = this.session.nodes.map((node) => node.id);
+    const ids = [...this.timeline.rows.children.keys()];
     if (direction < 0) ids.reverse();
     const later = ids.slice(ids.indexOf(this.chosen) + 1);
     const next = [...later, ...(wrap ? ids : [])].find((id) => this.matches.has(id));
@@ -84,8 +119,8 @@ class App {
 
   draw() {
     const { session, pattern } = this;
-    const found = session.nodes.filter((node) => !pattern || session.match(node, pattern));
-    this.matches = new Set(found.map((node) => node.id));
+    const found = pattern ? session.matching(pattern) : session.nodes;
+    this.matches = new Set(found.map((entry) => entry.id));
     byId("match-count").value = pattern ? counted(found.length, "match", "matches") : "";
     document.body.classList.toggle("searching", Boolean(pattern));
     showHeader(session);
@@ -100,23 +135,9 @@ class App {
     document.body.classList.toggle("chosen", Boolean(spotlight));
     this.timeline.light(spotlight);
     this.graph.light(session, spotlight);
-    fillSide(spotlight ? details(session, spotlight, pattern) : overview(session));
+    const article = spotlight ? details(session, spotlight, pattern) : overview(session);
+    this.side.fill(article, asText([this.sessionParts, this.chosen]));
   }
-}
-
-/** Leaves the pane alone if nothing in it changed, so that selected text stays selected. */
-function fillSide(article) {
-  const side = byId("side");
-  const unfolded = [...side.querySelectorAll("details[open]")].map((each) => each.dataset.name);
-  for (const each of article.querySelectorAll("details")) {
-    each.open = unfolded.includes(each.dataset.name);
-  }
-  if (article.isEqualNode(side.firstChild)) return;
-  const { scrollTop } = side;
-  const hadFocus = side.contains(document.activeElement);
-  side.replaceChildren(article);
-  side.scrollTop = scrollTop;
-  if (hadFocus) side.focus({ preventScroll: true });
 }
 
 const app = new App();

@@ -22,17 +22,23 @@ function details(session, spotlight, pattern) {
     "article",
     el(
       "header",
-      el("span.id", entry.id),
-      el("h2", kindOf(entry)),
+      idTag(entry),
+      el("h2", session.kindOf(entry)),
       statusBadge(entry),
       el("span.gap"),
+      el(
+        "button.control.widen",
+        { "data-widen": "", "aria-label": "Widen", title: "Widen (w)" },
+        "↔",
+      ),
       el("button.control", { "data-close": "", "aria-label": "Close", title: "Close (Esc)" }, "✕"),
     ),
-    el("p.prose.lead", marked(textOf(entry), pattern)),
+    prose("div.lead", isMatrix(entry) ? outcomeOf(new Matrix(entry.data)) : textOf(entry), pattern),
+    entry.id === GOAL_ID && goalParts(session, pattern),
     !isItem(entry) && chips(entry, pattern),
     downfall(session, entry),
     listing("Findings", findings, (finding) => findingNote(session, entry, finding, pattern)),
-    isRecord(entry) && recordData(session, entry),
+    isRecord(entry) && recordData(session, entry, pattern),
     !isItem(entry) && fields(session, entry, pattern),
     relations(session, entry, spotlight),
   );
@@ -82,19 +88,18 @@ function downfall(session, entry) {
 }
 
 function fields(session, entry, pattern) {
-  const prose = (tag, value) => el(`${tag}.prose`, marked(asText(value), pattern));
   return Object.entries(entry).map(([name, value]) => {
     if (PLACED_FIELDS.has(name)) return null;
     const items = listOf(entry.ledger.items).filter((id) => id[0] === ITEM_FIELDS.get(name));
     if (items.length && items.every((id) => session.get(id))) {
-      return mentions(spelledOut(name), session, items);
+      return listing(spelledOut(name), items, (id) => mention(session, id, pattern));
     }
     const body = Array.isArray(value)
       ? el(
           "ul",
-          value.map((each) => prose("li", each)),
+          value.map((each) => prose("li", each, pattern)),
         )
-      : prose("p", value);
+      : prose("div", value, pattern);
     return el("section", el("h3", spelledOut(name)), body);
   });
 }

@@ -88,17 +88,19 @@ class KeyedList {
   }
 }
 
-/** Runs `change`, and scrolls so that what the reader was looking at stays where it was. */
-function keepingPlace(scroller, list, chosenId, change) {
+/** Notes what the reader is looking at. After a change, `restore` scrolls it back to its place. */
+function placeIn(scroller, list, chosenId) {
   const frame = scroller.getBoundingClientRect();
   const boxOf = (key) => list.get(key)?.getBoundingClientRect();
   const inView = (box) => box?.height > 0 && box.bottom > frame.top && box.top < frame.bottom;
   const anchor = [chosenId, ...list.children.keys()].find((key) => inView(boxOf(key)));
   const before = boxOf(anchor);
-  const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 8;
-  change();
-  const after = boxOf(anchor);
-  if (after?.height) scroller.scrollBy(after.left - before.left, after.top - before.top);
-  // A reader who waits at the end with nothing chosen is following the agent.
-  if (before && atEnd && !chosenId) scroller.scrollTop = scroller.scrollHeight;
+  const belowView = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
+  return {
+    atEnd: Boolean(before) && belowView < 8,
+    restore() {
+      const after = boxOf(anchor);
+      if (after?.height) scroller.scrollBy(after.left - before.left, after.top - before.top);
+    },
+  };
 }

@@ -13,6 +13,8 @@ function statusBadge(entry) {
   return el(`span.badge.${status}`, `${STATUS_SIGNS[status] ?? ""} ${status}`.trim());
 }
 
+const idTag = (entry) => entry.id !== GOAL_ID && el("span.id", entry.id);
+
 function findingBadge(findings) {
   if (!findings.length) return null;
   const level = findings.some((finding) => finding.level === "error") ? "error" : "warning";
@@ -36,7 +38,7 @@ function excerpt(session, entry, pattern) {
 
 /** A button that chooses the entry. `shape` is its class: row, card or mention. */
 function brief(shape, session, entry, { pattern, trailer } = {}) {
-  const concludes = entry.category === "conclusion";
+  const concludes = session.conclusions.has(entry.id);
   const classes = [
     shape,
     hasFallen(entry) && `fallen.${entry.status}`,
@@ -49,8 +51,8 @@ function brief(shape, session, entry, { pattern, trailer } = {}) {
     { "data-id": entry.id },
     el(
       "span.head",
-      el("span.id", entry.id),
-      el(concludes ? "span.kind.conclusion" : "span.kind", kindOf(entry)),
+      idTag(entry),
+      el(concludes ? "span.kind.conclusion" : "span.kind", session.kindOf(entry)),
       isThought(entry) &&
         entry.branchId &&
         el("span.badge.branch", { title: `branch ${entry.branchId}` }, entry.branchId),
@@ -66,7 +68,13 @@ function brief(shape, session, entry, { pattern, trailer } = {}) {
 function keyedBrief(session, entry, pattern, build) {
   const findings = session.openFindingsOf(entry).map((finding) => finding.id);
   const match = pattern && session.match(entry, pattern) && pattern.source;
-  const shown = [textOf(entry).slice(0, BRIEF_LENGTH), entry.createdAt, entry.status, findings];
+  const shown = [
+    textOf(entry).slice(0, BRIEF_LENGTH),
+    session.kindOf(entry),
+    entry.createdAt,
+    entry.status,
+    findings,
+  ];
   return { key: entry.id, signature: asText([shown, entry.ledger.resolvedBy, match]), build };
 }
 
@@ -84,9 +92,9 @@ function markParts(list, spotlight) {
   }
 }
 
-function mention(session, id) {
+function mention(session, id, pattern) {
   const entry = session.get(id);
-  if (entry) return brief("mention", session, entry);
+  if (entry) return brief("mention", session, entry, { pattern });
   const holder = session.findingHolders.get(id);
   if (holder)
     return findingNote(
@@ -98,7 +106,8 @@ function mention(session, id) {
 }
 
 function idLink(session, id) {
-  return session.get(id) ? el("button.id-link", { "data-id": id }, id) : el("span.id", asText(id));
+  const isHere = session.get(id) || session.findingHolders.has(id);
+  return isHere ? el("button.id-link", { "data-id": id }, id) : el("span.id", asText(id));
 }
 
 const MOST_LISTED = 6;
@@ -134,6 +143,6 @@ function findingNote(session, entry, finding, pattern) {
       !open && el("span.muted", dismissers.length ? "· dismissed by" : "· no longer open"),
       dismissers,
     ),
-    el("p.prose", marked(finding.message, pattern)),
+    prose("div", finding.message, pattern),
   );
 }

@@ -1,5 +1,8 @@
 // The top of the page: which session this is, and how far its goal has got.
 
+const headings = new Map(); // by page: its title, and the facts under it
+const notices = new Map(); // by what they are about, so that one does not clear another
+
 function showHeader(session) {
   const fallen = session.thoughts.filter(hasFallen).length;
   const branches = new Set(session.thoughts.map((thought) => thought.branchId).filter(Boolean));
@@ -12,16 +15,23 @@ function showHeader(session) {
     session.sessionId && `session ${session.sessionId}`,
     when(session.updatedAt),
   ];
-  const title = printable(session.title);
-  document.title = `${title} · ultimatethinking`;
-  byId("title").textContent = title;
-  byId("facts").textContent = printable(facts.filter(Boolean).join(" · "));
+  headings.set("session", [session.title, facts]);
+  showHeading();
   byId("progress").hidden = !session.goal;
   byId("percent").textContent = `${session.goal?.progress ?? 0}%`;
   byId("progress").querySelector("progress").value = session.goal?.progress ?? 0;
 }
 
-function showNotice(text) {
+function showHeading() {
+  const [title, facts] = headings.get(document.body.dataset.page) ?? ["", []];
+  document.title = [printable(title), "ultimatethinking"].filter(Boolean).join(" · ");
+  byId("title").textContent = printable(title);
+  byId("facts").textContent = printable(facts.filter(Boolean).join(" · "));
+}
+
+function showNotice(topic, message) {
+  notices.set(topic, message);
+  const text = printable([...notices.values()].filter(Boolean).join(" "));
   byId("notice").hidden = !text;
   if (byId("notice").textContent !== text) byId("notice").textContent = text;
 }

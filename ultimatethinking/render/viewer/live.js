@@ -1,4 +1,4 @@
-// Starts the live page: it lists the stored sessions, and asks each second what has changed.
+// Starts the live page. The address says what it shows, and it asks each second what has changed.
 
 const POLL_MILLISECONDS = 1000;
 const NOTHING = {
@@ -9,109 +9,97 @@ const NOTHING = {
   graph: { size: [0, 0], cardSize: [0, 0], cards: {}, links: [] },
 };
 
-const keyOf = (session) => session && JSON.stringify([session.workspace, session.id]);
-
-class Follower {
-  list = new KeyedList(byId("session-list"));
-  // With none, the server picks: the session named on its command line, else the latest.
-  wanted = place.get("session") && { workspace: place.get("workspace"), id: place.get("session") };
-  pinned = Boolean(this.wanted);
+class LivePage {
+  menu = new SessionMenu();
+  hits = new Hits();
+  projects = new ProjectPage();
+  follower = new Follower((session) => {
+    address.push(partsOf(session), { following: true });
+    this.showAddress();
+  });
+  wanted = null; // With none, the server picks the session.
   shown = null; // {workspace, id, position}
-  known = null; // the keys of the sessions listed so far
   turn = 0;
+
+  get onSessionPage() {
+    return document.body.dataset.page === "session";
+  }
+
+  showAddress() {
+    const parts = address.read();
+    document.body.dataset.page = parts.page === "projects" ? "projects" : "session";
+    byId(this.onSessionPage ? "timeline" : "project-pane").append(this.hits.section);
+    showHeading();
+    if (this.onSessionPage) {
+      this.projects.leave();
+      if (parts.session) this.wanted = { workspace: parts.workspace, id: parts.session };
+      if (this.shown && keyOf(this.wanted) === keyOf(this.shown)) this.showEntry();
+    } else {
+      if (app.session) app.showAddress({ search: parts.search });
+      this.listed = null; // so that the poll draws the project
+    }
+    this.searchElsewhere();
+    this.poll();
+  }
+
+  /** Shows the address's entry, and completes the address, so that it can only mean this one. */
+  showEntry() {
+    const parts = address.read();
+    const state = parts.session ? history.state : { following: true };
+    if (this.onSessionPage) address.replace({ ...parts, ...partsOf(this.shown) }, state);
+    app.showAddress(parts);
+    if (parts.search && document.body.dataset.tab === "overview") showTab("timeline");
+  }
+
+  searchElsewhere() {
+    this.hits.search(app.query, this.onSessionPage ? this.shown : null);
+  }
 
   async poll() {
     clearTimeout(this.timer);
     const turn = ++this.turn;
-    const state = await this.ask();
-    if (turn !== this.turn) return; // the reader has picked another session meanwhile
+    const isShown = this.shown && keyOf(this.wanted) === keyOf(this.shown);
+    const { workspace, id } = this.wanted ?? {};
+    const state = await ask("state", { workspace, id, since: isShown && this.shown.position });
+    if (turn !== this.turn) return; // the reader has gone to another address meanwhile
     this.timer = setTimeout(() => this.poll(), POLL_MILLISECONDS);
-    showNotice(printable(state.notice ?? ""));
-    if (!state.sessions) return;
-    this.showSession(state);
-    this.showList(state.sessions);
-    this.followNewSession(state);
-  }
-
-  async ask() {
-    const query = new URLSearchParams(location.search);
-    if (this.wanted) {
-      query.set("workspace", this.wanted.workspace);
-      query.set("id", this.wanted.id);
-      if (keyOf(this.shown) === keyOf(this.wanted)) query.set("since", this.shown.position);
-    }
-    try {
-      const response = await fetch(`/state?${query}`);
-      if (response.ok) return await response.json();
-      return { notice: await response.text() };
-    } catch {
-      return { notice: "Not connected. Run ultimatethinking view again and open its new address." };
-    }
+    // The project page does not depend on the session that was last shown.
+    const matters = this.onSessionPage || !state.sessions?.length;
+    showNotice("server", matters && state.notice);
+    // With no connection the session stays, unless the address names another.
+    if (state.sessions || !isShown) this.showSession(state);
+    if (state.sessions) this.showSessions(state.sessions);
   }
 
   showSession({ shown, data }) {
-    const same = keyOf(shown) === keyOf(this.shown);
+    const same = keyOf(shown) === keyOf(this.shown ?? undefined);
+    [this.shown, this.wanted] = [shown, shown ?? this.wanted];
     if (data && same) app.update(data);
-    else if (data) app.open(data, this.known ? null : place.get("entry"));
-    else if (!shown && (!same || !app.session)) app.open(NOTHING);
-    this.shown = shown;
-    this.wanted = shown ?? this.wanted;
+    else if (data) {
+      app.open(data, partsOf(shown));
+      this.showEntry();
+    } else if (!shown && (!same || !app.session)) {
+      app.open(NOTHING, this.wanted ? partsOf(this.wanted) : {});
+      app.showAddress({ search: address.read().search });
+    }
+    this.searchElsewhere();
   }
 
-  showList(sessions) {
-    byId("session-count").textContent = sessions.length;
-    const keyed = (session) => {
-      const current = keyOf(session) === keyOf(this.shown);
-      const build = () => this.button(session, current);
-      return { key: keyOf(session), signature: asText([session, current]), build };
-    };
-    this.list.update(sessions.map(keyed));
-  }
-
-  button(session, current) {
-    const facts = [
-      counted(session.thoughts, "thought"),
-      session.unfinished && "unfinished",
-      when(session.updatedAt),
-    ];
-    const button = el(
-      "button",
-      { "aria-current": current },
-      el("b", session.title ?? "Empty session"),
-      el("small.muted", facts.filter(Boolean).join(" · ")),
-      el("small.muted", `${session.id} in ${session.workspace}`),
-    );
-    button.addEventListener("click", () => {
-      closeSessions();
-      this.pinned = true;
-      place.set("workspace", session.workspace);
-      place.set("session", session.id);
-      this.switchTo(session);
-    });
-    return button;
-  }
-
-  /** Goes to a session that an agent has just started, unless the reader is busy with this one. */
-  followNewSession({ sessions }) {
-    const isNew = (session) => this.known && !this.known.has(keyOf(session));
-    const started = sessions.find((session) => isNew(session) && session.followed);
-    this.known = new Set(sessions.map(keyOf));
-    const busy = this.pinned || app.chosen || app.pattern;
-    if (started && !busy && keyOf(started) !== keyOf(this.shown)) this.switchTo(started);
-  }
-
-  switchTo(session) {
-    this.wanted = session;
-    this.poll();
+  showSessions(sessions) {
+    const listed = asText(sessions.map(stampOf));
+    if (listed !== this.listed) {
+      if (this.listed) this.hits.refresh();
+      if (!this.onSessionPage) this.projects.show(address.read().project, this.shown);
+    }
+    this.listed = listed;
+    this.menu.show(sessions, this.shown);
+    this.follower.notice(sessions, this.shown);
   }
 }
 
-function closeSessions() {
-  if (byId("sessions").contains(document.activeElement)) byId("sessions").firstElementChild.focus();
-  byId("sessions").open = false;
-}
-
-document.addEventListener("click", ({ target }) => target.closest("#sessions") || closeSessions());
-document.addEventListener("keydown", ({ key }) => key === "Escape" && closeSessions());
-
-new Follower().poll();
+const live = new LivePage();
+window.addEventListener("hashchange", () => live.showAddress());
+// Browsers slow the timers of a tab in the background, so catch up as soon as the reader is back.
+window.addEventListener("focus", () => live.poll());
+document.addEventListener("querychange", () => live.searchElsewhere());
+live.showAddress();

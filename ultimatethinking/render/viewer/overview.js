@@ -3,14 +3,17 @@
 const KEYS = [
   [["↓", "↑"], "Next or previous (also j, k)"],
   [["←", "→"], "To a premise, or to what rests on it"],
+  [["r"], "Read the chosen entry: the arrows then scroll it"],
+  [["w"], "Widen the chosen entry"],
   [["/"], "Search; Enter goes to the next match"],
-  [["Esc"], "Back to this overview"],
+  [["Esc"], "Back to the timeline, then to this overview"],
+  [["?"], "Show these keys"],
 ];
 
 function overview(session) {
   const newestFirst = [...session.nodes].reverse();
   const ids = (entries, test) => entries.filter(test).map((entry) => entry.id);
-  const conclusions = newestFirst.filter((node) => node.category === "conclusion");
+  const conclusions = newestFirst.filter((node) => session.conclusions.has(node.id));
   const standing = ids(conclusions, (node) => !hasFallen(node));
   const findings = newestFirst
     .flatMap((node) => session.openFindingsOf(node).map((finding) => [node, finding]))
@@ -63,9 +66,16 @@ function goalSection(session) {
     "section.goal",
     el("h3", `Goal, ${goal.progress}% done`),
     el("p.prose.lead", goal.title),
-    goal.description && el("p.prose.muted", goal.description),
-    [...listOf(goal.criteria), ...listOf(goal.milestones)].map(({ id }) => task(session, id)),
+    goalParts(session),
   );
+}
+
+function goalParts(session, pattern) {
+  const { description, criteria, milestones } = session.goal;
+  return [
+    description && prose("div.muted", description, pattern),
+    [...listOf(criteria), ...listOf(milestones)].map(({ id }) => task(session, id)),
+  ];
 }
 
 /** A criterion, a milestone or a step of the plan. */

@@ -2,7 +2,10 @@
 
 const FALLEN = new Set(["stale", "revised", "refuted"]);
 const STATUSES = new Set([...FALLEN, "active", "open", "resolved", "moot"]);
+// The page treats the goal as one more item, so that it can be found and chosen.
+const GOAL_ID = "goal";
 const ITEM_KINDS = {
+  g: "goal",
   a: "assumption",
   o: "objection",
   d: "disconfirming test",
@@ -38,15 +41,18 @@ function searchPattern(query) {
   const literal = query
     .trim()
     .normalize()
-    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+    .replace(/ss|ß/giu, "(?:ss|ß)"); // as the store's search does
   return literal ? new RegExp(`(${literal})`, "iu") : null;
 }
 
 class Session {
   constructor(data) {
     Object.assign(this, data);
-    this.entries = new Map([...data.nodes, ...data.items].map((entry) => [entry.id, entry]));
+    this.items = [...(data.goal ? [goalItem(data.goal)] : []), ...data.items];
+    this.entries = new Map([...data.nodes, ...this.items].map((entry) => [entry.id, entry]));
     this.thoughts = data.nodes.filter(isThought);
+    this.conclusions = new Set(data.conclusions);
     this.openFindings = new Set(data.openFindings);
     this.dependents = new Map([...this.entries.keys()].map((id) => [id, []]));
     for (const node of data.nodes) {
@@ -65,6 +71,11 @@ class Session {
 
   get title() {
     return (this.goal?.title ?? this.thoughts[0]?.thought ?? "Empty session").slice(0, 200);
+  }
+
+  /** A closing thought with no category can be its chain's conclusion. */
+  kindOf(entry) {
+    return this.conclusions.has(entry.id) ? "conclusion" : kindOf(entry);
   }
 
   premisesOf(id) {
@@ -94,11 +105,25 @@ class Session {
     return listOf(entry.findings).filter((finding) => this.openFindings.has(finding?.id));
   }
 
+  /** What a search finds. An item is left out if a thought that raised it is found. */
+  matching(pattern) {
+    const nodes = this.nodes.filter((node) => this.match(node, pattern));
+    const found = new Set(nodes.map((node) => node.id));
+    const items = this.items.filter(
+      (item) => this.match(item, pattern) && !listOf(item.thoughts).some((id) => found.has(id)),
+    );
+    return [...items, ...nodes];
+  }
+
   /** The first of an entry's texts that a search matches, its main text before the others. */
   match(entry, pattern) {
     if (!this.words.has(entry.id)) {
       const fields = Object.keys(entry).filter((name) => !UNSEARCHED.has(name));
-      const words = [textOf(entry), kindOf(entry), ...wordsIn(fields.map((name) => entry[name]))];
+      const words = [
+        textOf(entry),
+        this.kindOf(entry),
+        ...wordsIn(fields.map((name) => entry[name])),
+      ];
       this.words.set(
         entry.id,
         words.map((text) => text.normalize()),
@@ -106,6 +131,11 @@ class Session {
     }
     return this.words.get(entry.id).find((text) => pattern.test(text));
   }
+}
+
+function goalItem({ title, description, completed }) {
+  const status = completed ? "resolved" : "open";
+  return { id: GOAL_ID, text: title, description, status, ledger: {} };
 }
 
 function reachable(start, neighboursOf) {

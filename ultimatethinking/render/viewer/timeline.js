@@ -1,4 +1,5 @@
-// The timeline: thoughts and records in the order in which they came. A search filters it.
+// The timeline: thoughts and records in the order in which they came. A search filters it,
+// and puts the goal and the items that match above them.
 
 class Timeline {
   pane = byId("timeline");
@@ -14,10 +15,12 @@ class Timeline {
         return brief(startsChain ? "row.new-chain" : "row", session, node, { pattern, trailer });
       });
     };
-    this.rows.update(session.nodes.map(keyed));
+    const items = session.items.filter((item) => matches.has(item.id));
+    this.rows.update([...items, ...session.nodes].map(keyed));
     for (const [id, { element }] of this.rows.children) element.hidden = !matches.has(id);
     byId("no-rows").hidden = matches.size > 0;
-    byId("no-rows").textContent = pattern ? "Nothing matches." : "No thoughts yet.";
+    const nothing = byId("hits") ? "No match in this session." : "Nothing matches.";
+    byId("no-rows").textContent = pattern ? nothing : "No thoughts yet.";
   }
 
   light(spotlight) {

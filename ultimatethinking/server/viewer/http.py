@@ -1,9 +1,9 @@
-"""Serves the viewer on loopback: the page at `/`, and at `/state` what it shows. It only reads."""
+"""Serves the viewer on loopback: the page at `/`, and the JSON that it asks for. It only reads."""
 
 import secrets
 import socketserver
 import sys
-from dataclasses import dataclass
+from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
@@ -13,14 +13,14 @@ import orjson
 
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.model import Json
-from ultimatethinking.render.page import live_html, page_data
-from ultimatethinking.store.base import Position, SessionKey, SessionSummary, Store
-from ultimatethinking.store.log import whole_document
+from ultimatethinking.render.page import live_html
+from ultimatethinking.server.viewer.feed import Feed
+from ultimatethinking.store.base import Position, SessionKey
 
 ADDRESS = "127.0.0.1"
 # Any port, since a tunnel may change it. A site that points its own name here is kept out.
 _HOST_NAMES = (ADDRESS, "localhost")
-_MOST_LISTED = 500
+_MATCHES_AT_FIRST, _MOST_MATCHES = 50, 5000
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",  # the page carries the rest
@@ -30,50 +30,24 @@ _HEADERS = {
 }
 
 
-@dataclass(frozen=True)
-class Feed:
-    """What the live page shows: the list of sessions, and one of them."""
-
-    store: Store
-    workspace: str  # its sessions come before those of the others
-    scope: str | None  # the only workspace to show, if any
-    first: SessionKey | None  # for a page that names no session
-    empty: str  # the notice when there are no sessions
-
-    def state(self, key: SessionKey | None, since: Position | None) -> Json:
-        sessions = self.store.sessions(self.scope, _MOST_LISTED)
-        own = self.store.sessions(self.workspace, 1)
-        if not key or self.scope not in (None, key.workspace):
-            key = self.first or next((s.key for s in (*own, *sessions)), None)
-
-        def followed(summary: SessionSummary) -> bool:
-            """Whether the page may move on to this session by itself when it starts."""
-            return not self.first and (not own or summary.key.workspace == self.workspace)
-
-        state: Json = {"sessions": [_listed(s) | {"followed": followed(s)} for s in sessions]}
-        try:
-            return state | (self._session(key, since) if key else {"notice": self.empty})
-        except Refusal as refusal:  # one damaged log must not hide the other sessions
-            return state | {"notice": str(refusal)}
-
-    def _session(self, key: SessionKey, since: Position | None) -> Json:
-        # The position is read first, so a write in between is sent twice and never missed.
-        if tail := self.store.read(key, since):
-            shown = {"shown": key._asdict() | {"position": "{}.{}".format(*tail.position)}}
-            if tail.position == since:
-                return shown
-            if document := whole_document(self.store, key):
-                return shown | {"data": page_data(document)}
-        return {"notice": f"Session {key.id} is no longer stored. Pick another from Sessions."}
+def _state(feed: Feed, query: dict[str, str]) -> Json:
+    return feed.state(_session_key(query), _position(query.get("since", "")))
 
 
-def _listed(summary: SessionSummary) -> Json:
-    return summary.key._asdict() | {
-        "title": summary.title,
-        "updatedAt": summary.updated_at,
-        "thoughts": summary.thoughts,
-        "unfinished": summary.unfinished,
-    }
+def _search(feed: Feed, query: dict[str, str]) -> Json:
+    try:
+        limit = max(0, min(int(query["limit"]), _MOST_MATCHES))
+    except (KeyError, ValueError):
+        limit = _MATCHES_AT_FIRST
+    return feed.search(query.get("text", ""), _session_key(query), limit)
+
+
+_ROUTES: dict[str, Callable[[Feed, dict[str, str]], Json]] = {
+    "/state": _state,
+    "/sessions": lambda feed, _: feed.all_sessions(),
+    "/project": lambda feed, query: feed.project(query.get("name", "")),
+    "/search": _search,
+}
 
 
 class ViewerServer(socketserver.ThreadingTCPServer):
@@ -114,8 +88,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.FORBIDDEN, f"The token is missing or wrong. {advice}")
         elif path == "/":
             self._send(HTTPStatus.OK, "text/html", self.server.page)
-        elif path == "/state":
-            self._send_state(query)
+        elif path in _ROUTES:
+            self._send_json(path, query)
         else:
             self._refuse(HTTPStatus.NOT_FOUND, "There is no such page.")
 
@@ -124,14 +98,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_POST = do_PUT = do_PATCH = do_DELETE = _read_only
 
-    def _send_state(self, query: dict[str, str]) -> None:
-        key = SessionKey(query.get("workspace", ""), query["id"]) if "id" in query else None
+    def _send_json(self, path: str, query: dict[str, str]) -> None:
         try:
-            state = self.server.feed.state(key, _position(query.get("since", "")))
+            answer = _ROUTES[path](self.server.feed, query)
         except Refusal as refusal:
             self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, str(refusal))
         else:
-            self._send(HTTPStatus.OK, "application/json", orjson.dumps(state))
+            self._send(HTTPStatus.OK, "application/json", orjson.dumps(answer))
 
     def _refuse(self, status: HTTPStatus, reason: str) -> None:
         self._send(status, "text/plain", reason.encode(errors="replace"))
@@ -149,6 +122,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         """Say nothing: there is a request a second, and each has the token in it."""
+
+
+def _session_key(query: dict[str, str]) -> SessionKey | None:
+    return SessionKey(query.get("workspace", ""), query["id"]) if "id" in query else None
 
 
 def _position(text: str) -> Position | None:
