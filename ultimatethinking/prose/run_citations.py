@@ -10,7 +10,7 @@ from ultimatethinking.prose.text import without_colour
 
 _OPENING = r"\s*+`?\$[ \t]++(?=[A-Za-z_./~(\"'$]|\d+[A-Za-z]{2})"
 # An arrow inside quotation marks belongs to the command, as in `node -e "x => x"`.
-_UP_TO_ARROW = r"(?:'[^']*+'|\"(?:[^\"\\]|\\.)*+\"|(?!=>|→| -> ).)*+"
+_UP_TO_ARROW = r"(?:(?<!\w)'[^']*+'|\"(?:[^\"\\]|\\.)*+\"|(?!=>|→| -> ).)*+"
 _STATUS = (
     r"(?i)[\s,;(\[]*+\bexit(?:ed|s)?(?: with)?(?: code| status)?[ :=]{1,2}(-?\d{1,3})\b[\s,;:)\]]*"
 )

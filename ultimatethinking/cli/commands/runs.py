@@ -2,10 +2,9 @@
 
 import argparse
 import sys
-from datetime import UTC, datetime
 
 from ultimatethinking.cli import options, stored
-from ultimatethinking.ledger.model import Json, stored_time
+from ultimatethinking.ledger.model import Json
 from ultimatethinking.project.checkout import find_checkout
 from ultimatethinking.project.runs.store import Run, RunStore
 from ultimatethinking.prose.text import shorten, well_formed
@@ -51,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
 def _described(seen: Run, output: str | None) -> Json:
     return {
         "command": seen.command,
-        "at": _time(seen),
+        "at": seen.time,
         "checkout": well_formed(seen.checkout),
         "exit": seen.exit,
         "output": output if seen.ended else None,
@@ -65,8 +64,4 @@ def _row(seen: Run) -> list[tuple[str, str]]:
     else:
         status = (str(seen.exit), "red" if seen.exit else "green")
     checkout, command = well_formed(seen.checkout), shorten(seen.command, 200)
-    return [(local_time(_time(seen)), ""), status, (checkout, "dim"), (command, "")]
-
-
-def _time(seen: Run) -> str:
-    return stored_time(datetime.fromtimestamp(seen.at, UTC))
+    return [(local_time(seen.time), ""), status, (checkout, "dim"), (command, "")]

@@ -11,6 +11,7 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,6 +37,12 @@ class Run:
     exit: int | None
     whole: bool  # whether the output that is kept is all that it printed
     seconds: float | None
+
+    @property
+    def time(self) -> str:
+        """In the form that a session's times have."""
+        moment = datetime.fromtimestamp(self.at, UTC)
+        return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 class RunFile(NamedTuple):

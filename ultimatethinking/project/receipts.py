@@ -1,0 +1,37 @@
+"""What a session keeps of a run that a thought cites. It is part of the stored format."""
+
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+MOST_CHANGED_FILES = 20
+
+
+class Rerun(TypedDict):
+    """The command's latest run, where that is not the one that was cited."""
+
+    at: str
+    exit: NotRequired[int]
+    failed: NotRequired[bool]  # set if it failed, and the cited run had not
+
+
+class Receipt(TypedDict):
+    evidence: int  # the position of the entry in the thought's evidence, from 0
+    command: str
+    at: str
+    exit: NotRequired[int]
+    commit: NotRequired[str]
+    lines: NotRequired[list[str]]  # those of the output that the entry quotes
+    rerun: NotRequired[Rerun]
+    # Whether the command's latest run saw the files as they were when we last looked, and if not,
+    # which differ. Both are absent where that is unknown, as outside git.
+    finalCode: NotRequired[bool]
+    changed: NotRequired[list[str]]
+
+
+def has_failed_since(receipt: Receipt) -> bool:
+    return "rerun" in receipt and receipt["rerun"].get("failed", False)
+
+
+def is_outdated(receipt: Receipt) -> bool:
+    return receipt.get("finalCode") is False or has_failed_since(receipt)

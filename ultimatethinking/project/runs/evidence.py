@@ -1,0 +1,230 @@
+"""Ties a thought's evidence to the runs that were seen, and writes a receipt for each tie."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+
+from ultimatethinking.project.receipts import MOST_CHANGED_FILES, Receipt, Rerun
+from ultimatethinking.project.runs.freshness import WorkingTree
+from ultimatethinking.project.runs.matching import (
+    Match,
+    cited_steps,
+    opening_steps,
+    repeats,
+    runs_directly,
+)
+from ultimatethinking.project.runs.seen import SeenRun, matching, read_runs
+from ultimatethinking.project.runs.store import RunStore
+from ultimatethinking.prose.credentials import REDACTED
+from ultimatethinking.prose.run_citations import read_run_citation
+from ultimatethinking.prose.runner_summaries import read_summaries
+from ultimatethinking.prose.shell import Step
+from ultimatethinking.prose.shell_secrets import redact_shell
+from ultimatethinking.prose.text import shorten, well_formed
+
+_COMMAND_LENGTH = 200
+_LINE_LENGTH = 200
+_MOST_LINES = 5
+_SUMMARY_LENGTH = 2000  # A runner's summary is within this many characters of its output's end.
+
+
+class Fault(Enum):
+    NOT_PRINTED = auto()  # the command ran, we kept all that it printed, and that is not in it
+    UNSEEN = auto()
+
+
+@dataclass(frozen=True)
+class _Tie:
+    cited: Sequence[Step]
+    quote: str  # empty if the entry has none, or is in plain words
+    seen: SeenRun
+    match: Match
+
+
+class RunEvidence:
+    """Answers for one call: it reads the runs, and asks git about the files, at most once."""
+
+    def __init__(self, store: RunStore, root: Path, server_started: float) -> None:
+        self._store, self._root, self._server_started = store, root, server_started
+        self._tree = WorkingTree(root, store.directory)
+
+    @cached_property
+    def _runs(self) -> list[SeenRun]:
+        return read_runs(self._store, self._root)
+
+    @property
+    def is_watched(self) -> bool:
+        """Older runs do not show that the hook still works, or that this client has it."""
+        return bool(self._runs) and self._is_recent(self._runs[0])
+
+    def fault(self, entry: str) -> Fault | None:
+        """What is wrong with a run citation. None if nothing is, or if we cannot tell."""
+        cited, quote = _read(entry)
+        if not (cited and self.is_watched) or _tie_citation(cited, quote, self._runs):
+            return None
+        candidates = list(matching(self._runs, cited))
+        if not all(_is_whole(seen, match) for seen, match in candidates):
+            return None
+        return Fault.NOT_PRINTED if any(self._is_recent(s) for s, _ in candidates) else Fault.UNSEEN
+
+    def receipts(self, evidence: Sequence[str], known: Sequence[Receipt] | None) -> list[Receipt]:
+        """A thought's receipts as they stand. `known` is None as it arrives, else those it has."""
+        earlier = {receipt["evidence"]: receipt for receipt in known or ()}
+        ties: dict[int, _Tie] = {}
+        for position, entry in enumerate(evidence if self._runs else ()):
+            if position in earlier:
+                tie = self._tie_again(entry, earlier[position])
+            elif known is None or _read(entry)[0]:  # Plain words never name a later run.
+                tie = _tie(entry, self._runs)
+            else:
+                continue
+            if tie:
+                ties[position] = tie
+        fresh = {position: self._receipt(position, ties) for position in ties}
+        lost = {position: _without_run(receipt) for position, receipt in earlier.items()}
+        return [receipt for _, receipt in sorted((lost | fresh).items())]
+
+    def _is_recent(self, seen: SeenRun) -> bool:
+        return seen.run.at >= self._server_started
+
+    def _tie_again(self, entry: str, receipt: Receipt) -> _Tie | None:
+        """The run of a receipt, or a later one that bears its quote out just as well."""
+        first = _tie(entry, [seen for seen in self._runs if seen.run.time == receipt["at"]])
+        newest = _tie(entry, self._runs)
+        if not (newest and newest.quote):
+            return first
+        return first if first and _failed_since(first, newest.seen, newest.match) else newest
+
+    def _receipt(self, position: int, ties: dict[int, _Tie]) -> Receipt:
+        tie = ties[position]
+        receipt = Receipt(evidence=position, command=_command(tie), at=tie.seen.run.time)
+        if tie.seen.run.exit is not None:
+            receipt["exit"] = tie.seen.run.exit
+        if tie.seen.snapshot and tie.seen.snapshot.commit:
+            receipt["commit"] = tie.seen.snapshot.commit
+        if tie.quote and (lines := tie.seen.output.quoted_lines(tie.quote)):
+            receipt["lines"] = [_excerpt(line, tie.quote) for line in lines[:_MOST_LINES]]
+        latest, match = self._latest_run(tie)
+        if latest is not tie.seen:
+            receipt["rerun"] = _rerun(tie, latest, match)
+        cited_later = [
+            seen
+            for other in ties.values()
+            for seen, _ in matching(self._after(latest), other.cited)
+        ]
+        if (changed := self._tree.changed_since(latest, match, cited_later)) is not None:
+            receipt["finalCode"] = not changed
+        if changed:
+            receipt["changed"] = [well_formed(path) for path in changed[:MOST_CHANGED_FILES]]
+        return receipt
+
+    def _after(self, seen: SeenRun) -> list[SeenRun]:
+        return self._runs[: self._runs.index(seen)]
+
+    def _latest_run(self, tie: _Tie) -> tuple[SeenRun, Match]:
+        for seen, match in matching(self._after(tie.seen), tie.cited):
+            if _has_outcome(seen, match) and repeats(match, tie.match, tie.cited):
+                # A failure in another package, or with other variables, says nothing of this run.
+                same_setting = _setting(seen, match) == _setting(tie.seen, tie.match)
+                if same_setting or not _failed_since(tie, seen, match):
+                    return seen, match
+        return tie.seen, tie.match
+
+
+def _read(entry: str) -> tuple[list[Step], str]:
+    """The steps and quote of a run citation, redacted as a run is. No steps for any other entry."""
+    if not (citation := read_run_citation(entry)):
+        return [], ""
+    return cited_steps(redact_shell(citation.command)), citation.quote
+
+
+def _tie(entry: str, runs: Sequence[SeenRun]) -> _Tie | None:
+    cited, quote = _read(entry)
+    if cited:
+        return _tie_citation(cited, quote, runs)
+    for opening in opening_steps(entry):
+        for seen, match in matching(runs, [opening]):
+            if _has_outcome(seen, match) and runs_directly(match, opening):
+                return _Tie([opening], "", seen, match)
+    return None
+
+
+def _tie_citation(cited: Sequence[Step], quote: str, runs: Sequence[SeenRun]) -> _Tie | None:
+    for seen, match in matching(runs, cited):
+        if _has_outcome(seen, match) and (not quote or seen.output.quoted_lines(quote) is not None):
+            return _Tie(cited, quote, seen, match)
+    return None
+
+
+def _has_outcome(seen: SeenRun, match: Match) -> bool:
+    return seen.run.ended and match.has_outcome
+
+
+def _is_whole(seen: SeenRun, match: Match) -> bool:
+    """Whether we have all that the command printed. Redacting may have hidden the quote too."""
+    kept = seen.run.whole and seen.text is not None and REDACTED not in seen.text
+    return kept and _has_outcome(seen, match) and not match.printed_elsewhere
+
+
+def _failed_since(tie: _Tie, later: SeenRun, match: Match) -> bool:
+    """Whether the cited run succeeded, and the later one failed.
+
+    Most test runs are piped, which hides their status, so a runner's own summary counts too.
+    """
+    if tie.seen.run.exit or _reports_failure(tie.seen):
+        return False
+    if match.decides_status and later.run.exit is not None:
+        return bool(later.run.exit) and tie.seen.run.exit == 0
+    return _reports_failure(later) and (
+        not match.later or later.run.command == tie.seen.run.command
+    )
+
+
+def _reports_failure(seen: SeenRun) -> bool:
+    summaries = read_summaries((seen.text or "")[-_SUMMARY_LENGTH:])
+    return bool(summaries) and summaries[-1].failed
+
+
+def _setting(seen: SeenRun, match: Match) -> tuple[str, list[str]]:
+    """The folder in which a command ran, and the variables that it was given."""
+    step, reported = match.steps[-1], Path(seen.run.folder)
+    moved = Path(step.folder).parts
+    # Claude Code reports the folder that the line's `cd` has already led to.
+    folder = reported if reported.parts[-len(moved) :] == moved else reported / step.folder
+    return os.path.normpath(folder), step.variables
+
+
+def _rerun(tie: _Tie, seen: SeenRun, match: Match) -> Rerun:
+    rerun = Rerun(at=seen.run.time)
+    if seen.run.exit is not None:
+        rerun["exit"] = seen.run.exit
+    if _failed_since(tie, seen, match):
+        rerun["failed"] = True
+    return rerun
+
+
+def _without_run(receipt: Receipt) -> Receipt:
+    """A run that has expired or was erased can no longer be compared with the files."""
+    kept = receipt.copy()
+    if kept.get("finalCode"):
+        del kept["finalCode"]
+    return kept
+
+
+def _command(tie: _Tie) -> str:
+    """The whole line, or of a long one the part that was cited."""
+    line = tie.seen.run.command
+    if len(line) > _COMMAND_LENGTH or "\n" in line.strip():
+        line = " && ".join(shlex.join(step.written) for step in tie.match.steps)
+    return shorten(line, _COMMAND_LENGTH)
+
+
+def _excerpt(line: str, quote: str) -> str:
+    """Of a long line, the part where the quote starts."""
+    start = line.find(quote.strip("\"'`")[:20]) - _LINE_LENGTH // 4
+    is_late = len(line) > _LINE_LENGTH and start > 0
+    return shorten(f"…{line[start:]}" if is_late else line, _LINE_LENGTH)

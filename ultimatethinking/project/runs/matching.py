@@ -1,0 +1,142 @@
+"""Decides whether a command line that ran is the command that an evidence entry names."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from pathlib import PurePosixPath
+
+from ultimatethinking.prose.credentials import REDACTED
+from ultimatethinking.prose.shell import Step, bare_name, read_steps
+from ultimatethinking.prose.surroundings import regex, word_set
+
+# These may have a program's name among their arguments, but do not run it.
+_ONLY_NAMES_PROGRAMS = word_set(
+    "echo printf cat ls grep egrep rg find sed awk head tail wc diff which type command test [ man "
+    "git gh pip pip3 pipx apt apt-get brew cp mv rm touch mkdir chmod tee stat file ps pgrep pkill "
+    "ultimatethinking"
+)
+_INSTALLS = word_set("install i add remove uninstall show info list")
+_INTERPRETERS = word_set("python node ruby perl php bash sh")
+# Their names are ordinary words, or say little until a subcommand follows.
+_VAGUE_PROGRAMS = word_set(
+    "make go just cargo npm pnpm yarn bun deno uv docker kubectl dotnet curl java date sort sleep "
+    "watch open less more tree top free patch yes true false read kill black coverage"
+)
+_RUNS_NOTHING = word_set("--help -h --version --collect-only --co --dry-run --list --no-run")
+_NARROWS = word_set("--lf --last-failed --only-failures --onlyChanged --changed")
+_ELISION = r"\.\.\.(?<!/\.\.\.)|…"  # Go's `./...` is an argument.
+
+
+@dataclass(frozen=True)
+class Match:
+    """The steps of a command line that a citation names, and those that came after them."""
+
+    steps: Sequence[Step]
+    later: Sequence[Step]
+
+    @property
+    def has_outcome(self) -> bool:
+        return not any(step.background for step in self.steps)
+
+    @property
+    def printed_elsewhere(self) -> bool:
+        """Whether output went to a file, where the agent may have read what we did not see."""
+        return any(
+            step.writes_to
+            or any(stage.writes_to or stage.program == "tee" for stage in step.filters)
+            for step in self.steps
+        )
+
+    @property
+    def decides_status(self) -> bool:
+        """A line's exit status is that of its last program: `pytest | grep FAILED` has grep's."""
+        return not self.later and not self.steps[-1].filters
+
+
+def cited_steps(command: str) -> list[Step]:
+    """The steps that a citation names, each up to where it says `...`."""
+    steps = (
+        replace(step, words=list(takewhile(lambda w: not regex(_ELISION).search(w), step.words)))
+        for step in read_steps(command)
+    )
+    return [step for step in steps if step.words]
+
+
+def find(cited: Sequence[Step], ran: Sequence[Step]) -> Match | None:
+    """A line has a cited step if it runs that program with those arguments, among any others."""
+    found, position = [], 0
+    for wanted in cited:
+        places = [at for at in range(position, len(ran)) if _contains(ran[at], wanted.words)]
+        if not places:
+            return None
+        # In `pytest; sed -i ...; pytest`, it is the last run that saw the files as they are.
+        place = places[-1] if wanted is cited[-1] else places[0]
+        found.append(ran[place])
+        position = place + 1
+    return Match(found, ran[position:]) if found else None
+
+
+def repeats(later: Match, earlier: Match, cited: Sequence[Step]) -> bool:
+    """Whether it is the command again, and not a part of it such as one test of a suite.
+
+    Options and numbers may differ. Any other new word may select something else to run.
+    """
+    known = {word for step in (*earlier.steps, *cited) for word in step.words}
+    added = {word for step in later.steps for word in step.words} - known
+    return (
+        [step.script for step in later.steps] == [step.script for step in earlier.steps]
+        and added.isdisjoint(_RUNS_NOTHING | _NARROWS)
+        and all(regex(r"-.*|[\d._]+|auto").fullmatch(word) for word in added)
+    )
+
+
+def opening_steps(entry: str) -> list[Step]:
+    """What an entry in plain words may be naming by its first words, the longest reading first."""
+    opening = regex(r"\s*+([^\n:,;(=]{1,300}+)(:(?!\d))?").match(entry.replace("`", ""))
+    # `fuzz.py:42` cites a line of the script, and not a run of it.
+    if not opening or regex(r"\s*+[^\s:]++:L?\d").match(entry):
+        return []
+    steps = read_steps(opening[1])
+    if not steps or not steps[0].words:
+        return []
+    program, *arguments = steps[0].words[:10]
+    program = program.lower() if program.istitle() and "." not in program else program
+    says_little = program in _VAGUE_PROGRAMS and (bool(arguments) or not opening[2])
+    least = int(says_little or program in _ONLY_NAMES_PROGRAMS or program in _INTERPRETERS)
+    return [Step([program, *arguments[:count]]) for count in range(len(arguments), least - 1, -1)]
+
+
+def runs_directly(match: Match, cited: Step) -> bool:
+    return match.steps[0].program == cited.program
+
+
+def _contains(step: Step, wanted: Sequence[str]) -> bool:
+    program, *arguments = wanted
+    if step.program == program:
+        return _has_all(step.words[1:], arguments)
+    if step.program in _ONLY_NAMES_PROGRAMS or not _INSTALLS.isdisjoint(step.words[1:3]):
+        return False
+    # It may be a wrapper that we do not know, such as `docker exec app` or `ssh host "..."`.
+    words = regex(r"[^\s;&|()`\"']++").findall(" ".join(step.written))
+    names = [bare_name(word) for word in words]
+    if program not in names:
+        return False
+    place = names.index(program)
+    # A script's name is as likely to be given to a linter or an editor.
+    is_run = words[place].startswith("./") or not _INTERPRETERS.isdisjoint(names[:place])
+    if PurePosixPath(program).suffix and not is_run:
+        return False
+    return _has_all(words[place + 1 :], " ".join(arguments).split())
+
+
+def _has_all(words: Sequence[str], wanted: Iterable[str]) -> bool:
+    present = set(words)
+    return all(each in present or any(_same(word, each) for word in words) for each in wanted)
+
+
+def _same(word: str, cited: str) -> bool:
+    """A path may be given from another folder, and one of the two may have lost a credential."""
+    if REDACTED in word or REDACTED in cited:
+        shorter, longer = sorted((part.partition(REDACTED)[0] for part in (word, cited)), key=len)
+        return longer.startswith(shorter)
+    return word.endswith(f"/{cited}") or cited.endswith(f"/{word}")

@@ -1,0 +1,58 @@
+"""A checkout's runs as one call of the server sees them. Each part is read when first needed."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from ultimatethinking.project.runs.matching import Match, find
+from ultimatethinking.project.runs.snapshot import Snapshot
+from ultimatethinking.project.runs.store import MOST_RUNS, Run, RunFile, RunStore
+from ultimatethinking.prose.run_citations import Output
+from ultimatethinking.prose.shell import Step, read_steps
+
+
+class SeenRun:
+    def __init__(self, store: RunStore, file: RunFile, run: Run, previous: "SeenRun | None"):
+        self._store, self._file = store, file
+        self.run = run
+        self.previous = previous  # the run before it in this checkout, of whatever command
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return read_steps(self.run.command)
+
+    @cached_property
+    def text(self) -> str | None:
+        return self._store.output(self._file)
+
+    @cached_property
+    def output(self) -> Output:
+        return Output(self.text or "", self.run.exit)
+
+    @cached_property
+    def snapshot(self) -> Snapshot | None:
+        return self._store.snapshot(self._file)
+
+    def match(self, cited: Sequence[Step]) -> Match | None:
+        # Most runs are of other programs, and need not be parsed.
+        name = cited[0].program
+        return find(cited, self.steps) if name in self.run.command or name == "python" else None
+
+
+def read_runs(store: RunStore, root: Path) -> list[SeenRun]:
+    """Newest first."""
+    runs: list[SeenRun] = []
+    for file in reversed(store.files(str(root))):
+        if run := _run_in(store.directory, file):
+            runs.append(SeenRun(store, file, run, runs[-1] if runs else None))
+    return runs[::-1]
+
+
+def matching(runs: Sequence[SeenRun], cited: Sequence[Step]) -> Iterator[tuple[SeenRun, Match]]:
+    return ((seen, match) for seen in runs if (match := seen.match(cited)))
+
+
+@lru_cache(maxsize=2 * MOST_RUNS)
+def _run_in(directory: Path, file: RunFile) -> Run | None:
+    """A run's file never changes, so a server reads its first line once."""
+    return RunStore(directory).run(file)
