@@ -46,9 +46,11 @@ class BrokenCitation(Check):
         "to be missing.\n\n"
         "Fixing what you cited is no fault: a citation passes if it held in an earlier thought "
         "of the window, or holds in the file's last commit.\n\n"
-        "Only regular text files inside the workspace are opened, with links resolved: at most "
+        "Agents move while the server stays, so it also passes if it holds from the checkout's "
+        "top, or in another of the [project's](sessions.md) worktrees.\n\n"
+        "Only regular text files inside those folders are opened, with links resolved: at most "
         f"{MOST_FILES} files of {LARGEST_FILE:,} bytes, and {MOST_CITATIONS} citations, for one "
-        f"thought. In a workspace of over {MOST_ENTRIES:,} files, a missing file is not "
+        f"thought, in each. In a folder of over {MOST_ENTRIES:,} files, a missing file is not "
         "reported. A reply never contains a file's text. The check is off over HTTP, and when "
         "the workspace is `/` or the home directory."
     )
@@ -70,12 +72,17 @@ class BrokenCitation(Check):
         if not citations or not (files := call_of(view).files()):
             return
         for citation in citations:
-            fault = _fault(files, citation, thought.text)
-            if fault and not (
-                _held_earlier(ledger_of(view), node_of(thought), files, citation)
-                or _holds_in_last_commit(files, citation)
+            if any(_may_hold(folder, citation) for folder in files.everywhere()):
+                continue
+            faults = _faults(files, citation, thought.text)
+            if not faults or any(_fits_a_namesake(f, citation) for f in files.everywhere()):
+                continue
+            if not any(
+                _held_earlier(ledger_of(view), node_of(thought), folder, citation)
+                or _holds_in_last_commit(folder, citation)
+                for folder, _ in faults
             ):
-                yield Finding(f"{citation} {fault}.")
+                yield Finding(f"{citation} {faults[0][1]}.")
 
 
 def _held_earlier(ledger: Ledger, node: Node, files: ProjectFiles, citation: Citation) -> bool:
@@ -122,21 +129,43 @@ def _holds_in_last_commit(files: ProjectFiles, citation: Citation) -> bool:
     return bool(source and not _fault_in(source, citation))
 
 
-def _fault(files: ProjectFiles, citation: Citation, text: str) -> str | None:
+def _path_under(files: ProjectFiles, citation: Citation) -> str | None:
     path = files.relative(citation.path)
     # A program called app does not make app:8080 a citation.
-    if not path or not ("/" in citation.path or "." in path or path.endswith("file")):
-        return None
-    source = files.read(path)
-    if isinstance(source, Source):
-        fault = _fault_in(source, citation)
-        return fault if fault and not _fits_a_namesake(files, path, citation) else None
-    if source is Unread.MISSING and _should_exist(files, path, citation):
-        mentioned = text.find(name := PurePosixPath(path).name)
-        said = sentence_before(text, mentioned) + sentence_after(text, mentioned + len(name))
-        if mentioned < 0 or not says_absent(said):
-            return "names no file in the workspace: find the file, and cite what you read there"
-    return None
+    return path if path and ("/" in citation.path or "." in path or path.endswith("file")) else None
+
+
+def _may_hold(files: ProjectFiles, citation: Citation) -> bool:
+    """Whether it holds from this folder, or names a file there that cannot be read."""
+    path = _path_under(files, citation)
+    source = files.read(path) if path else Unread.MISSING
+    return (
+        not _fault_in(source, citation) if isinstance(source, Source) else source is Unread.UNKNOWN
+    )
+
+
+def _faults(files: ProjectFiles, citation: Citation, text: str) -> list[tuple[ProjectFiles, str]]:
+    """What is wrong, from each folder that has the file. If none has, whether one should."""
+    paths = {f: path for f in files.everywhere() if (path := _path_under(f, citation))}
+    faults = [
+        (folder, fault)
+        for folder, path in paths.items()
+        if isinstance(source := folder.read(path), Source)
+        and (fault := _fault_in(source, citation))
+    ]
+    if faults or _is_said_to_be_missing(citation, text):
+        return faults
+    return [
+        (folder, "names no file in the workspace: find the file, and cite what you read there")
+        for folder, path in paths.items()
+        if folder.is_in_own_checkout and _should_exist(folder, path, citation)
+    ]
+
+
+def _is_said_to_be_missing(citation: Citation, text: str) -> bool:
+    mentioned = text.find(name := PurePosixPath(citation.path).name)
+    said = sentence_before(text, mentioned) + sentence_after(text, mentioned + len(name))
+    return mentioned >= 0 and bool(says_absent(said))
 
 
 def _fault_in(source: Source, citation: Citation) -> str | None:
@@ -163,9 +192,10 @@ def _is_within(source: Source, citation: Citation) -> bool:
     return bool(found and citation.first <= found[0] <= citation.last)
 
 
-def _fits_a_namesake(files: ProjectFiles, path: str, citation: Citation) -> bool:
+def _fits_a_namesake(files: ProjectFiles, citation: Citation) -> bool:
     """Whether it may mean packages/web/src/app.ts, though src/app.ts exists too."""
-    for other in files.ending_in(path) or ():
+    path = _path_under(files, citation)
+    for other in (path and files.ending_in(path)) or ():
         source = files.read(other)
         if other != path and not (isinstance(source, Source) and _fault_in(source, citation)):
             return True

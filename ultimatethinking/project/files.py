@@ -1,49 +1,100 @@
-"""The only way from a citation to the disk. Nothing outside the workspace is opened."""
+"""The only way from a citation to the disk. Nothing outside the project is opened."""
 
 import os
 import stat
-from collections import deque
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
+from ultimatethinking.config import Settings
+from ultimatethinking.project.checkout import Checkout, find_checkout
+from ultimatethinking.project.disk import Disk, Names, last_word
 from ultimatethinking.project.git import Git
 from ultimatethinking.project.source import Source
 
-MOST_FILES = 20  # for one thought
+MOST_FILES = 20  # for one thought, in one folder
 LARGEST_FILE = 1_000_000
-MOST_ENTRIES = 50_000  # in a search of the workspace by name
-
-_NOT_SEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "site-packages", "__pycache__"))
-# Should the file become a pipe or a link after it was looked at, opening must not wait or follow.
-_OPEN_FLAGS = os.O_RDONLY | sum(
-    getattr(os, flag, 0) for flag in ("O_NONBLOCK", "O_NOFOLLOW", "O_NOCTTY", "O_BINARY")
-)
+MOST_ENTRIES = 50_000  # in a search of a folder by name
 
 
 class Unread(Enum):
     MISSING = auto()
-    UNKNOWN = auto()  # outside the workspace, not text, too large or unreadable
+    UNKNOWN = auto()  # outside the folder, not text, too large or unreadable
+
+
+class CallFiles:
+    """The project's files during one call, however many thoughts and checks look at them."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def for_a_thought(self) -> "ProjectFiles | None":
+        """None where the workspace is only a name, or a folder that is not a project."""
+        return ProjectFiles(self.checkout.start, self) if self.checkout else None
+
+    @cached_property
+    def disk(self) -> Disk:
+        return Disk()
+
+    @cached_property
+    def checkout(self) -> Checkout | None:
+        """A workspace that was given is a project by itself, whatever git says."""
+        found = find_checkout(self._settings.workspace)
+        if found and not self._settings.start_folder:
+            return Checkout(found.start, found.start, None)
+        return found
+
+    @cached_property
+    def worktrees(self) -> list[Path]:
+        return self.checkout.worktrees() if self.checkout else []
+
+    @cached_property
+    def folders(self) -> list[Path]:
+        """Where an agent may be citing from: in each worktree, the start folder and the top."""
+        assert self.checkout
+        start = self.checkout.start.relative_to(self.checkout.root)
+        folders = (folder for root in self.worktrees for folder in (root / start, root))
+        return list(dict.fromkeys(filter(self.includes, folders)))
+
+    def includes(self, folder: Path) -> bool:
+        """Whether that folder is there, inside the project, and reached through no link."""
+        return (
+            any(folder.is_relative_to(root) for root in self.worktrees)
+            and os.path.isdir(folder)  # noqa: PTH112 - pathlib raises on a long name
+            and Path(os.path.realpath(folder)) == folder
+        )
 
 
 class ProjectFiles:
-    """The files as one thought sees them."""
+    """The files under one folder, as one thought sees them."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, call: CallFiles) -> None:
+        self._root, self._call = root, call
         self._read: dict[str, Source | Unread] = {}
         self._committed: dict[str, Source | None] = {}
+        self._others: dict[Path, ProjectFiles] = {}
         self._opened = 0
 
-    @classmethod
-    def of(cls, workspace: str) -> "ProjectFiles | None":
-        """None where the workspace is only a name, or a folder that is not a project."""
-        named = Path(workspace)
-        if not (named.is_absolute() and os.path.isdir(named)):  # noqa: PTH112
-            return None
-        root = Path(os.path.realpath(named))
-        home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 - it may be unknown
-        return None if root in (home, root.parent) else cls(root)
+    @property
+    def folder(self) -> str:
+        return str(self._root)
+
+    @property
+    def is_in_own_checkout(self) -> bool:
+        own = self._call.checkout
+        return bool(own and self._root in (own.start, own.root))
+
+    def everywhere(self) -> Iterator["ProjectFiles"]:
+        """These files, then those of the checkout's top, then those of the other worktrees."""
+        yield self
+        yield from (self._under(root) for root in self._call.folders if root != self._root)
+
+    def at(self, folder: str) -> "ProjectFiles | None":
+        """The files under another folder. None if that is gone, or is not the project's."""
+        if folder == self.folder:
+            return self
+        return self._under(Path(folder)) if self._call.includes(Path(folder)) else None
 
     def relative(self, cited: str) -> str | None:
         """The path from the root, if by its spelling it is inside."""
@@ -75,12 +126,12 @@ class ProjectFiles:
         return bool(path and os.path.isdir(path))  # noqa: PTH112 - pathlib raises on a long name
 
     def ending_in(self, tail: str) -> list[str] | None:
-        """The files whose path ends so, case aside. None if the workspace is too large to tell."""
-        if self._names is None:
+        """The files whose path ends so, case aside. None if the folder is too large to tell."""
+        if (names := self._names) is None:
             return None
         tail = tail.casefold()
         endings = (f"/{tail}", f" {tail}")  # a space in a name cuts a citation short
-        named = self._names.get(_last_word(tail), ())
+        named = names.get(last_word(tail), ())
         return [path for path in named if f"/{path}".casefold().endswith(endings)]
 
     def has_suffix(self, suffix: str) -> bool:
@@ -103,33 +154,11 @@ class ProjectFiles:
         if self._opened == MOST_FILES or path.suffix == ".ipynb":
             return Unread.UNKNOWN
         self._opened += 1
-        with os.fdopen(os.open(path, _OPEN_FLAGS), "rb") as file:
-            if not os.path.samestat(seen, os.fstat(file.fileno())):
-                return Unread.UNKNOWN
-            content = file.read(seen.st_size + 1)
-        return (len(content) == seen.st_size and Source.decode(content)) or Unread.UNKNOWN
+        return self._call.disk.read(path, seen) or Unread.UNKNOWN
 
-    @cached_property
-    def _names(self) -> dict[str, list[str]] | None:
-        """Every file's path, by the last word of its name. Links to folders are not followed."""
-        names: dict[str, list[str]] = {}
-        folders, left = deque([""]), MOST_ENTRIES
-        while folders:
-            folder = folders.popleft()
-            try:
-                with os.scandir(self._root / folder) as entries:
-                    for entry in entries:
-                        if (left := left - 1) < 0:
-                            return None
-                        if not entry.is_dir(follow_symlinks=False):
-                            name = _last_word(entry.name.casefold())
-                            names.setdefault(name, []).append(folder + entry.name)
-                        elif entry.name not in _NOT_SEARCHED:
-                            folders.append(f"{folder}{entry.name}/")
-            except OSError:
-                continue
-        return names
+    def _under(self, root: Path) -> "ProjectFiles":
+        return self._others.setdefault(root, ProjectFiles(root, self._call))
 
-
-def _last_word(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(" ")[2]
+    @property
+    def _names(self) -> Names | None:
+        return self._call.disk.names(self._root, MOST_ENTRIES)

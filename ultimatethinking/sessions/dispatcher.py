@@ -14,7 +14,7 @@ from ultimatethinking.errors import Refusal, StoreError, where
 from ultimatethinking.ledger.export.document import history_entry
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.plugin.builtin import CallInfo
-from ultimatethinking.project.files import ProjectFiles
+from ultimatethinking.project.files import CallFiles
 from ultimatethinking.sessions.cache import OpenSession, SessionCache
 from ultimatethinking.sessions.registry import Registry, takes_session_id
 from ultimatethinking.sessions.routing import Caller, Choice, Router
@@ -192,9 +192,6 @@ class Dispatcher:
             self._store.delete(*(SessionKey(self._settings.workspace, name) for name in names))
         return reply
 
-    def _files(self) -> ProjectFiles | None:
-        return ProjectFiles.of(self._settings.workspace) if self._local else None
-
     def _begin(self, call: _Call, session: OpenSession) -> Transaction:
         if call.choice.must_exist and not session.position:
             field = "resume" if call.choice.resumed else "sessionId"
@@ -204,7 +201,7 @@ class Dispatcher:
             stored=self._stored,
             session_id=session.key.id or None,
             session_workspace=session.key.workspace,
-            files=self._files,
+            files=CallFiles(self._settings).for_a_thought if self._local else lambda: None,
             reply_budget=self._settings.max_reply_bytes - size_of(_envelope(call)),
             export=lambda: session.export(self._store),
             redacted=call.redacted,

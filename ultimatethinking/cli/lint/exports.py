@@ -15,7 +15,7 @@ from ultimatethinking.ledger.kinds import REFUTABLE, Kind, kind_of
 from ultimatethinking.ledger.model import OPENING_FIELDS, Goal, Item, Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.plugin.builtin import CallInfo, CallView
-from ultimatethinking.project.files import ProjectFiles
+from ultimatethinking.project.files import CallFiles
 from ultimatethinking.sessions.check_runner import CheckRunner
 from ultimatethinking.store.memory import MemoryStore
 from ultimatethinking.store.scope import Scope
@@ -32,7 +32,7 @@ class ExportReplay:
             settings,
             session_id=None,
             stored=StoredSessions(Scope(MemoryStore(), settings)),
-            files=lambda: ProjectFiles.of(settings.workspace),
+            files=CallFiles(settings).for_a_thought,
             export=lambda: document,
         )
 
