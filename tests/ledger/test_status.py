@@ -127,9 +127,9 @@ def test_refutes_answers_an_objection_and_does_nothing_to_a_question(agent):
 def test_an_item_whose_thoughts_have_all_fallen_is_moot(agent):
     agent.think("Use a queue.", counterArguments=["Costly"])
     agent.think("Use a broker.", counterArguments=["costly"])
-    agent.revise(1, "No queue.")
+    agent.think("No queue.", refutes=["t1"])
     assert ids(agent.call("summarize_session")["open"]) == ["o1"]
-    agent.revise(2, "No broker.")
+    agent.think("No broker.", refutes=["t2"])
     assert "open" not in agent.call("summarize_session")
 
 

@@ -61,3 +61,13 @@ def test_clearing_keeps_the_goal_unmet_and_the_ids_counting(agent):
     assert agent.call("get_session_info")["goal"]["progress"] == 0
     reply = agent.think("Again", number=1, assumptions=["X"])
     assert (reply["id"], ids(reply["opened"]), reply["thoughtHistoryLength"]) == ("t2", ["a2"], 1)
+
+
+def test_closing_the_chain_finishes_a_goal_that_has_nothing_to_tick(agent):
+    agent.call("create_thinking_session", estimatedThoughts=10)
+    agent.call("set_session_goal", title="Find the leak")
+    agent.think("It is in the cache.")
+    assert agent.think("Evict by age.", nextThoughtNeeded=False)["goalProgress"] == 100
+    assert agent.think("One more thing.")["goalProgress"] == 30
+    agent.think("Done.", nextThoughtNeeded=False)
+    assert agent.call("set_session_goal", title="Speed it up")["goal"]["progress"] == 40

@@ -35,15 +35,18 @@ def find_ideas(ledger: Ledger) -> Ideas:
         nearly = next((ideas.first[i] for i in alike if i in ideas.first), node.id)
         idea = ideas.first[node.id] = by_text.setdefault(same_text_key(node.text), nearly)
         substance = set(_substance(node, ideas, said.get(idea, set())))
-        # A review adds objections that are in none of the thought's fields.
-        objections = (
-            ledger.items[item].text for item in node.items if kind_of(item) is Kind.OBJECTION
-        )
-        substance.update(("counterArguments", same_text_key(text)) for text in objections)
+        substance.update(("counterArguments", text) for text in _objections(ledger, node))
         if idea in said and substance <= said[idea]:
             ideas.repeats.add(node.id)
         said.setdefault(idea, set()).update(substance)
     return ideas
+
+
+def _objections(ledger: Ledger, node: Node) -> Iterator[str]:
+    """A review adds objections that are in no field. Those that a revision took over are old."""
+    for item in (ledger.items[i] for i in node.items if kind_of(i) is Kind.OBJECTION):
+        if not node.revises or next(iter(item.holders)) == node.id:
+            yield same_text_key(item.text)
 
 
 def _substance(node: Node, ideas: Ideas, said: set[tuple[str, str]]) -> Iterator[tuple[str, str]]:

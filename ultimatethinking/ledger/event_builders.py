@@ -9,6 +9,7 @@ import orjson
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger import drafts, events
 from ultimatethinking.ledger.events import NamedItem
+from ultimatethinking.ledger.goals import goal_items
 from ultimatethinking.ledger.kinds import Kind, id_order, kind_of
 from ultimatethinking.ledger.model import (
     LINK_FIELDS,
@@ -19,6 +20,7 @@ from ultimatethinking.ledger.model import (
     Node,
     same_text_key,
 )
+from ultimatethinking.ledger.revisions import carried_items
 from ultimatethinking.ledger.state import Ledger
 
 
@@ -67,6 +69,10 @@ def thought_event(ledger: Ledger, draft: drafts.NewThought) -> events.ThoughtAdd
     for name, kind in OPENING_FIELDS.items():
         if name in fields:
             event.items = [*(event.items or ()), *_items(ledger, kind, fields[name], known)]
+    if event.revises and (carried := carried_items(ledger, ledger.nodes[event.revises], fields)):
+        event.items = [*(event.items or ()), *(NamedItem(id=i.id, text=i.text) for i in carried)]
+    if ledger.goal and fields.get("nextThoughtNeeded") is False and not goal_items(ledger):
+        event.finishes_goal = True
     return event
 
 

@@ -63,8 +63,9 @@ class ThoughtAdded(Event):
     refutes: list[str] | None = None
     revises: str | None = None
     branches_from: str | None = None
-    items: list[NamedItem] | None = None
+    items: list[NamedItem] | None = None  # those that it lists, or takes over by revising
     branch: str | None = None  # a name to add to the session's `branches`
+    finishes_goal: bool | None = None  # it closes a chain under a goal with nothing to tick
 
 
 @dataclass

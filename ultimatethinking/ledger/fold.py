@@ -46,6 +46,8 @@ def _thought(event: events.ThoughtAdded, ledger: Ledger, effects: Effects) -> No
     if event.branch is not None:
         ledger.branches[event.branch] = None
     _raise_items(ledger, node, event.items or [], effects)
+    if ledger.goal:
+        ledger.goal.finished = bool(event.finishes_goal)
     status.settle(ledger, node, effects)
     _reach_milestones(ledger, effects)
     news = {
@@ -89,7 +91,7 @@ def _goal(event: events.GoalSet, ledger: Ledger, effects: Effects) -> None:
     goal = ledger.goal = ledger.goal or Goal(event.title)
     effects.goal_changed = True
     if goal.title != event.title:
-        goal.title, goal.marked_complete = event.title, False
+        goal.title, goal.marked_complete, goal.finished = event.title, False, False
     if event.description is not None:
         goal.description = event.description
     if event.criteria is not None:
@@ -113,7 +115,7 @@ def _estimate(event: events.EstimateSet, ledger: Ledger, effects: Effects) -> No
 @_apply.register
 def _tick(event: events.Ticked, ledger: Ledger, effects: Effects) -> None:
     if ledger.goal and not event.ids:
-        ledger.goal.marked_complete = event.completed
+        ledger.goal.marked_complete, ledger.goal.finished = event.completed, False
     for item in [ledger.items[i] for i in event.ids] or goal_items(ledger):
         item.ticked = event.completed
         effects.amended.add(item.id)

@@ -20,7 +20,7 @@ def progress(ledger: Ledger) -> int | None:
     else:
         done, whole = ledger.thought_total, ledger.estimated_thoughts
         ended = bool(ledger.chain and not ledger.chain.unfinished)
-        finished = ledger.goal.marked_complete or (ended and done >= whole)
+        finished = ledger.goal.marked_complete or ledger.goal.finished or (ended and done >= whole)
     return 100 if finished else min(99, (200 * done + whole) // (2 * whole))
 
 

@@ -249,7 +249,9 @@ class Goal:
     description: str | None = field(default=None, metadata=SHOWN)
     criteria: list[str] = field(default_factory=list, metadata=SHOWN)
     milestones: list[str] = field(default_factory=list, metadata=SHOWN)
-    marked_complete: bool = False  # counts only while there is nothing else to tick
+    # These two count only while there is no criterion or milestone to tick.
+    marked_complete: bool = False
+    finished: bool = False  # the last thought closed its chain under this goal
 
 
 def stored_time(moment: datetime) -> str:

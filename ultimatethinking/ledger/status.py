@@ -9,6 +9,7 @@ from ultimatethinking.ledger import window
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.kinds import REFUTABLE, Kind, id_order, kind_of
 from ultimatethinking.ledger.model import Item, LoggedFinding, Node
+from ultimatethinking.ledger.revisions import latest_version, versions
 from ultimatethinking.ledger.state import Ledger
 
 
@@ -30,13 +31,13 @@ def settle(ledger: Ledger, node: Node, effects: Effects) -> None:
 
 
 def _revision_targets(ledger: Ledger, node: Node) -> set[str]:
-    """What it revises, and whatever had replaced that in turn."""
-    targets = set()
-    for target in ledger.nodes_of(node.revises):
-        targets.add(target.id)
-        while target.revised_by in ledger.nodes:
-            target = ledger.nodes[target.revised_by]
-            targets.add(target.id)
+    """What it revises, and the latest replacement of that. Those between are revised already."""
+    targets: set[str] = set()
+    for named in ledger.nodes_of(node.revises):
+        targets.update((named.id, latest_version(ledger, named).id))
+        # A reference to one of those between must not make the revision stale.
+        if any(n.revised_by and n is not named for n in ledger.nodes_of(node.references)):
+            targets.update(version.id for version in versions(ledger, named))
     return targets
 
 

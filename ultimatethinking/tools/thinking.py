@@ -9,7 +9,9 @@ from ultimatethinking.analysis.entries import entry, findings_reply
 from ultimatethinking.ledger import goals
 from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.event_builders import digest, starts_chain
+from ultimatethinking.ledger.kinds import Kind, kind_of
 from ultimatethinking.ledger.model import Category, Json
+from ultimatethinking.ledger.revisions import dropped_items
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Refusal, View
@@ -184,5 +186,13 @@ def _reply(ledger: Ledger) -> Json:
     if "opened" in news:
         opened = [ledger.items[i] for i in news["opened"] if i in ledger.items]
         reply["opened"] = [entry(ledger, item, _OPENED_LENGTH) for item in opened]
-    reply |= {name: news[name] for name in ("stale", "reopened") if name in news}
+    if node.revises:
+        reply["dropped"] = [item.id for item in dropped_items(ledger, node)]
+    if "stale" in news:
+        # A tool's record needs no repair, unless something was built on it.
+        reply["stale"] = [
+            i for i in news["stale"] if kind_of(i) is not Kind.RECORD or i in ledger.dependents
+        ]
+    if "reopened" in news:
+        reply["reopened"] = news["reopened"]
     return reply | findings_reply(node.findings) if node.findings else reply
