@@ -15,6 +15,7 @@ from ultimatethinking.store import log
 
 FIRST_CALLS = [
     ("set_session_goal", {"title": "Plain", "description": "No criteria"}),
+    ("sequential_thinking", thought("It is done.", 1, nextThoughtNeeded=False)),
     ("update_goal_progress", {"markAllComplete": True}),
 ]
 # A new event or field must be used here or in `random_calls`, or the last test fails.
