@@ -58,5 +58,5 @@ class Session:
 
     @property
     def ledger(self):
-        with self.dispatcher._cache.use(KEY.id) as session:
+        with self.dispatcher._cache.use(self.key) as session:
             return session.ledger
