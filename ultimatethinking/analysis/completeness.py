@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Set
 
 from ultimatethinking.analysis import remarks
-from ultimatethinking.analysis.figures import shows_calculation
 from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.ledger.conclusions import active_conclusion, default_target, stale_conclusions
 from ultimatethinking.ledger.goals import unbacked_criteria
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.view import Thought
+from ultimatethinking.prose.calculation import has_calculation
 
 _MAGNITUDE_CHECKS = ("arithmetic", "units")
 
@@ -82,4 +83,5 @@ def _magnitudes_checked(ledger: Ledger, disabled_checks: Set[str]) -> bool | Non
         return False
     if not disabled_checks.isdisjoint(_MAGNITUDE_CHECKS):
         return None
-    return any(n.active and shows_calculation(n) for n in ledger.chain_thoughts()) or None
+    active = (Thought(node) for node in ledger.chain_thoughts() if node.active)
+    return any(has_calculation(text) for thought in active for text in thought.passages) or None

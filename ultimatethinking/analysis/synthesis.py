@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ultimatethinking.analysis import remarks
-from ultimatethinking.analysis.figures import disagreements
 from ultimatethinking.graph.load import loads
 from ultimatethinking.graph.support import shared_premises
 from ultimatethinking.ledger.kinds import id_order
 from ultimatethinking.ledger.model import Item, Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.support import in_error
+from ultimatethinking.prose.measures import Measure, measures
 from ultimatethinking.prose.text import listed
 
 
@@ -63,9 +63,17 @@ def _rivalry(ledger: Ledger, kept: list[Node]) -> Iterator[Json]:
 
 
 def _figure_clashes(kept: list[Node]) -> Iterator[Json]:
-    for earlier, later in disagreements(kept):
-        message = (
-            f"{earlier.node.id} says {earlier.written} where {later.node.id} says {later.written}, "
-            "in the same words."
-        )
-        yield remarks.remark("figures", [earlier.node.id, later.node.id], message)
+    """Pairs of thoughts that say the same words about different figures, one pair a subject."""
+    first: dict[tuple[str, ...], tuple[Node, Measure]] = {}
+    reported = set()
+    for node in kept:
+        for measure in measures(node.text):
+            earlier, said = first.setdefault(measure.subject, (node, measure))
+            if earlier is node or measure.subject in reported or not measure.disagrees_with(said):
+                continue
+            reported.add(measure.subject)
+            message = (
+                f"{earlier.id} says {said.number.written} where {node.id} says "
+                f"{measure.number.written}, in the same words."
+            )
+            yield remarks.remark("figures", [earlier.id, node.id], message)

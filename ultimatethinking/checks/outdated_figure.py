@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,7 +6,8 @@ from ultimatethinking.ledger.dismissal import dismisses
 from ultimatethinking.ledger.model import Chain, Node
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
-from ultimatethinking.prose.figures import Figure, figure_at, numerals, replacements
+from ultimatethinking.prose.figures import Figure, figure_at, replacements
+from ultimatethinking.prose.numerals import Number, find_numbers
 from ultimatethinking.prose.surroundings import regex, sentence_after, sentence_before
 
 _CODE = "outdated-figure"
@@ -33,6 +33,11 @@ _PEAK = (
     {"thought": "Peak load is 4,750 requests a second."},
     {"thought": "It is 9,200 requests a second.", "isRevision": True, "revisesThought": 1},
 )
+
+
+class _Use(NamedTuple):
+    passage: str
+    number: Number
 
 
 class _Replaced(NamedTuple):
@@ -66,10 +71,10 @@ class OutdatedFigure(Check):
         index = index_of(chain, _CODE, _file)
         if not index or dismisses(ledger, node, _CODE):
             return
-        stated: dict[float, list[re.Match[str]]] = {}
+        stated: dict[float, list[_Use]] = {}
         for passage in thought.passages:
-            for value, match in numerals(passage.lower()):
-                stated.setdefault(value, []).append(match)
+            for number in find_numbers(passage):
+                stated.setdefault(float(number.value), []).append(_Use(passage, number))
         for value in [value for value in stated if value in index][:_MOST_FIGURES]:
             (replaced,) = index.newest(value, 1)
             assert isinstance(replaced, _Replaced)
@@ -87,7 +92,7 @@ class OutdatedFigure(Check):
                     continue
                 new = newest
             yield Finding(
-                f"{uses[0][0]} is from {source.id}, and {revision.id} replaced it with "
+                f"{uses[0].number.written} is from {source.id}, and {revision.id} replaced it with "
                 f"{new.shown}: revise {node.id} to use that.",
                 about=[node.id, source.id, revision.id],
             )
@@ -115,14 +120,14 @@ def _standing_revision(chain: Chain, node: Node) -> Node | None:
     return None
 
 
-def _relies_on(old: Figure, uses: list[re.Match[str]]) -> bool:
-    for use in uses:
-        before = sentence_before(use.string, use.start())
-        after = sentence_after(use.string, use.end())
+def _relies_on(old: Figure, uses: list[_Use]) -> bool:
+    for passage, number in uses:
+        before = sentence_before(passage, number.start).lower()
+        after = sentence_after(passage, number.end).lower()
         if (
             regex(_CALLED_OLD).search(f"{before} {after}")
             or regex(_DENIED).search(before)
             or regex(_DISOWNED).match(after)
         ):
             return False
-    return any((figure := figure_at(old.value, use)) and old.is_used_by(figure) for use in uses)
+    return any((figure := figure_at(*use)) and old.is_used_by(figure) for use in uses)

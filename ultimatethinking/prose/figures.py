@@ -1,21 +1,13 @@
 """The figures that a text states, and which of them a revision replaces."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from ultimatethinking.prose.numerals import Number, find_numbers
 from ultimatethinking.prose.surroundings import regex, word_set
 
-MOST_FIGURES = 50  # of one text, when two are compared
+MOST_FIGURES = 50  # How many figures of each text are read when two texts are compared.
 
-# Not a part of a name, version, date, time, address or citation. It opens with a digit for speed.
-_NUMERAL = (
-    r"(?a)(?P<digits>\d(?<![\w.#]\d)(?<!\w[:-]\d)(?<!\d[,_]\d)"
-    r"(?:\d{0,2}(?:[,_\u202f\xa0]\d{3}(?!\d)){1,6}|\d{0,17}+)(?:\.\d{1,12})?+)"
-    r"(?![.,:_-]?\d)(?P<scale>k\b| (?:thousand|million|billion)\b)?+(?![a-z]{1,9}\d)"
-)
-_SCALES = {"k": 3, " thousand": 3, " million": 6, " billion": 9}
 _LABELS = word_set(
     "line lines port pid issue pr ticket rfc version commit id status code http error errno "
     "build run job row thought step python node page bug"
@@ -56,6 +48,8 @@ _CALLED_OLD_AFTER = (
 
 @dataclass(frozen=True, slots=True)
 class Figure:
+    """A number, with the words that say what it counts or measures."""
+
     value: float
     shown: str
     units: frozenset[str]  # up to two words after it, and a currency sign
@@ -68,6 +62,7 @@ class Figure:
 
     @property
     def distinctive(self) -> bool:
+        """Whether it is unlikely to turn up again by chance, unlike a small or round number."""
         value, digits = self.value, self._significant
         if len(digits) < 2 or value in _WELL_KNOWN:
             return False
@@ -87,36 +82,27 @@ class Figure:
         return len(self._significant) > 2 or (bool(self.subject) and self.subject == other.subject)
 
 
-def numerals(lower: str) -> Iterator[tuple[float, re.Match[str]]]:
-    for match in regex(_NUMERAL).finditer(lower):
-        digits, scale = match.groups()
-        if not digits.isdigit():
-            digits = regex(r"[^\d.]").sub("", digits)
-        yield float(f"{digits}e{_SCALES[scale]}" if scale else digits), match
-
-
-def figure_at(value: float, match: re.Match[str]) -> Figure | None:
-    """None if the number is a label, such as a line or a port."""
-    text, start, end = match.string, match.start(), match.end()
-    before = regex(r"[a-z]+|[.;]\s").findall(text[max(0, start - 40) : start])
-    if (
-        before
-        and before[-1] in _LABELS
-        and text[max(0, start - 12) : start].rstrip().endswith(before[-1])
-    ):
+def figure_at(text: str, number: Number) -> Figure | None:
+    """None if the number names something, such as a line or a port, and measures nothing."""
+    leading = text[max(0, number.start - 40) : number.start].lower()
+    before = regex(r"[a-z]+|[.;]\s").findall(leading)
+    if before and before[-1] in _LABELS and leading[-12:].rstrip().endswith(before[-1]):
         return None
-    after = regex(r"[ -]?(%|[a-z]{1,30})(?: ([a-z]{1,30}))?").match(text, end)
+    trailing = text[number.end : number.end + 64].lower()
+    after = regex(r"[ -]?(%|[a-z]{1,30})(?: ([a-z]{1,30}))?").match(trailing)
     words: list[str] = []
     for word in after.groups() if after else ():
         if not word or word in _NOT_NOUNS:
             break
         words.append(word)
     sure = any(word[-1] == "s" or word in _SHORT_UNITS for word in words)
-    if start and text[start - 1] in "$€£":
-        words, sure = [text[start - 1]], True
+    if leading.endswith(("$", "€", "£")):
+        words, sure = [leading[-1]], True
     units = frozenset(_SAME_UNIT.get(w) or (w.removesuffix("s") if w[2:] else w) for w in words)
     subject = next((word for word in reversed(before) if word not in _NOT_NOUNS), "")
-    return Figure(value, match[0], units, sure, subject if subject.isalpha() else "")
+    return Figure(
+        float(number.value), number.written, units, sure, subject if subject.isalpha() else ""
+    )
 
 
 def replacements(old_text: str, new_text: str) -> list[tuple[Figure, Figure]]:
@@ -125,7 +111,7 @@ def replacements(old_text: str, new_text: str) -> list[tuple[Figure, Figure]]:
     A figure that is merely left out is not replaced: a revision need not repeat what was right.
     """
     old, new = _figures(old_text), _figures(new_text)
-    kept = {figure.value for figure, match in new if not _is_called_old(match)}
+    kept = {figure.value for figure, number in new if not _is_called_old(new_text, number)}
     dropped = {figure.value: figure for figure, _ in old if figure.value not in kept}
     known = {figure.value for figure, _ in old}
     added = {figure.value: figure for figure, _ in new if figure.value not in known}
@@ -136,24 +122,24 @@ def replacements(old_text: str, new_text: str) -> list[tuple[Figure, Figure]]:
         rivals = [figure for figure, score in scores.items() if score == best]
         if len(rivals) != 1 or best < 0:
             continue
-        # With no word to go by: the only figure that went, and the only one that came, of its size.
+        # With no word in common, they pair only if one figure went and one of like size came.
         is_sole = len(added) == len(dropped) == 1
         if best or (is_sole and rivals[0].value / 20 < successor.value < rivals[0].value * 20):
             pairs.append((best, rivals[0], successor))
-    pairs.sort(key=lambda pair: pair[0])  # so that the best successor of each is the one kept
+    # The best successor of each old figure comes last, so the dictionary keeps it.
+    pairs.sort(key=lambda pair: pair[0])
     return list({old.value: (old, new) for _, old, new in pairs if old.distinctive}.values())
 
 
-def _figures(text: str) -> list[tuple[Figure, re.Match[str]]]:
-    found = islice(numerals(text.lower()), MOST_FIGURES)
-    return [(figure, match) for value, match in found if (figure := figure_at(value, match))]
+def _figures(text: str) -> list[tuple[Figure, Number]]:
+    found = islice(find_numbers(text), MOST_FIGURES)
+    return [(figure, number) for number in found if (figure := figure_at(text, number))]
 
 
-def _is_called_old(match: re.Match[str]) -> bool:
-    text, start = match.string, match.start()
+def _is_called_old(text: str, number: Number) -> bool:
     return bool(
-        regex(_CALLED_OLD_BEFORE).search(text[max(0, start - 30) : start])
-        or regex(_CALLED_OLD_AFTER).match(text[match.end() : match.end() + 60])
+        regex(_CALLED_OLD_BEFORE).search(text[max(0, number.start - 30) : number.start].lower())
+        or regex(_CALLED_OLD_AFTER).match(text[number.end : number.end + 60].lower())
     )
 
 

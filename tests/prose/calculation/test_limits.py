@@ -1,6 +1,5 @@
 """Hostile texts, and what is loaded when."""
 
-import os
 import subprocess
 import sys
 
@@ -59,7 +58,7 @@ def test_a_long_side_is_shortened_in_the_message():
     assert message.endswith("is 1089, not 1111.")
 
 
-def test_pint_is_loaded_only_for_a_conversion_and_writes_no_file(tmp_path):
+def test_the_reader_loads_only_for_a_calculation_and_needs_no_units_library():
     script = """
 import sys
 import ultimatethinking.checks.arithmetic, ultimatethinking.checks.units
@@ -73,7 +72,5 @@ for text in (
     faults_in(text)
     print("ultimatethinking.prose.calculation.reader" in sys.modules, "pint" in sys.modules)
 """
-    home = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"), str(tmp_path))
-    loaded = run_python(script, cwd=tmp_path, env=os.environ | home).stdout.splitlines()
-    assert loaded == ["False False", "True False", "True False", "True True"]
-    assert list(tmp_path.iterdir()) == []
+    loaded = run_python(script).stdout.splitlines()
+    assert loaded == ["False False", "True False", "True False", "True False"]

@@ -5,8 +5,8 @@ import pytest
 
 from ultimatethinking.prose.calculation import faults_in
 from ultimatethinking.prose.calculation.evaluate import evaluate, to_postfix
-from ultimatethinking.prose.calculation.numerals import read_numeral, write_number
-from ultimatethinking.prose.calculation.reader import read_links
+from ultimatethinking.prose.calculation.reader import read_equations
+from ultimatethinking.prose.numerals import read_numeral, write_number
 
 PIECES = [
     *[
@@ -117,8 +117,8 @@ def test_random_expressions_have_their_exact_value():
     rng = random.Random(1)
     for _ in range(500):
         text, value = expression(rng, 3)
-        (link,) = read_links(f"So {text} = 1")
-        assert evaluate(to_postfix(link.left.tokens))[0] == value, text
+        (equation,) = read_equations(f"So {text} = 1")
+        assert evaluate(to_postfix(equation.left.tokens))[0] == value, text
 
 
 def test_a_true_result_is_never_reported():

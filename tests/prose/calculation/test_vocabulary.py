@@ -1,15 +1,21 @@
+from fractions import Fraction
+
+import pint
 import pytest
 
-from ultimatethinking.prose.calculation.sizes import registry, size_of
+from ultimatethinking.prose.calculation.sizes import size_of
 from ultimatethinking.prose.calculation.vocabulary import COMMON_UNITS, KINDS, meanings_of
 
 ROOTS = {"time": "second", "data": "bit", "length": "meter", "mass": "gram", "energy": "joule"}
 
 
-def test_pint_agrees_on_the_kind_of_every_unit():
+def test_pint_agrees_on_the_kind_and_size_of_every_unit():
+    registry = pint.UnitRegistry(non_int_type=Fraction, cache_folder=None)
+    # pint's acre is made of survey feet, which are 2 parts in a million longer.
+    spelled = {"acre": "mile ** 2 / 640"}
     for name, (kind, power) in KINDS.items():
-        expected = registry().get_root_units(registry().Unit(ROOTS[kind]) ** power)[1]
-        assert registry().get_root_units(name)[1] == expected, name
+        unit = registry.Quantity(Fraction(1)) * registry.parse_expression(spelled.get(name, name))
+        assert unit.to(registry.Unit(ROOTS[kind]) ** power).magnitude == size_of(name), name
 
 
 def test_the_common_units_are_of_their_kind():

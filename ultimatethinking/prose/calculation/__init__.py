@@ -1,12 +1,11 @@
 """Finds the wrong calculations in a text, for the `arithmetic` and `units` checks.
 
-`markup` makes the text plain, `reader` finds its links (two sides and a sign), and `scan` lets
-those pass that are plainly right. `judge` tries every ordinary reading of the rest (`readings`,
-`scalings`, `idioms`), weighs the words around them (`context`, `claims`), and has `messages`
-word what is left.
+`markup` makes the text plain, `reader` finds its equations (two sides and a sign), and `scan` lets
+those pass that are plainly right. For the rest, `judge` tries every ordinary reading (`readings`,
+`scalings`), asks the tables in `rules/` for a reason to say nothing, and has `messages` word what
+is left.
 
-This module is the cheap gate. The others load with the first text that may hold a calculation,
-and pint with the first that needs the size of a unit.
+This module and `signs` are the cheap gate. The others load with the first text that needs them.
 """
 
 from __future__ import annotations
@@ -16,7 +15,7 @@ from functools import lru_cache
 
 from ultimatethinking.prose.calculation.signs import relation_positions
 
-__all__ = ["faults_in", "messages_for"]
+__all__ = ["faults_in", "has_calculation", "messages_for"]
 
 
 def messages_for(code: str, passages: Iterable[str]) -> list[str]:
@@ -34,3 +33,12 @@ def faults_in(text: str) -> tuple[tuple[str, str], ...]:
     from ultimatethinking.prose.calculation.scan import scan
 
     return scan(text)
+
+
+def has_calculation(text: str) -> bool:
+    """Whether the text writes out a sum or a conversion with its result, right or wrong."""
+    if not relation_positions(text):
+        return False
+    from ultimatethinking.prose.calculation.judge import finds_calculation
+
+    return finds_calculation(text)

@@ -1,4 +1,4 @@
-"""The algebra of a link's units. It needs their kinds, not their sizes, so pint stays unloaded."""
+"""The algebra of an equation's units. It works on their kinds, and not on their sizes."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from ultimatethinking.prose.calculation.evaluate import (
     UNARY,
     to_postfix,
 )
-from ultimatethinking.prose.calculation.reader import Link, Side
+from ultimatethinking.prose.calculation.reader import Equation, Side
 from ultimatethinking.prose.calculation.tokens import Amount
 from ultimatethinking.prose.calculation.vocabulary import CALENDAR_UNITS, KINDS, Meaning, Meanings
 
 Powers = dict[str, int]
-# One meaning for each word of a link.
+# One meaning for each word of an equation.
 Sense = Mapping[Meanings, Meaning]
 
 # Written as a bare operand, one of these probably converts a unit: 5000 MB / 1024.
@@ -42,10 +42,12 @@ class Units(NamedTuple):
     """Two kinds that are added, and cannot be."""
 
 
-def senses(link: Link) -> Iterator[Sense]:
-    """Each way to take the link's ambiguous words, the usual way first."""
-    words = list(dict.fromkeys(t.meanings for amount in link.amounts for t in amount.label.terms))
-    names = {name for amount in link.amounts for name in amount.label.units}
+def senses(equation: Equation) -> Iterator[Sense]:
+    """Each way to take the equation's ambiguous words, the usual way first."""
+    words = list(
+        dict.fromkeys(t.meanings for amount in equation.amounts for t in amount.label.terms)
+    )
+    names = {name for amount in equation.amounts for name in amount.label.units}
     times = {name for name in names if KINDS[name][0] == "time"}
     # The length of a month or a working day matters only against a finer unit.
     fixed = len(times) < 2 or times == {"month", "year"}
@@ -109,37 +111,41 @@ def describe(kinds: Powers) -> str:
     return "/".join([" × ".join(named(1)) or "1", *named(-1)])
 
 
-def must_convert(link: Link, sense: Sense, kind: str, names: set[str], left: Units) -> bool:
+def must_convert(equation: Equation, sense: Sense, kind: str, names: set[str], left: Units) -> bool:
     """Whether the plain numbers cannot be what is meant, given the units of this kind.
 
     In `2 GB / 100 MB/s` they cannot. In `3 days × 8 = 24 hours` the 8 does the converting.
     """
-    if link.left.is_figure and link.right.is_figure:
+    if equation.left.is_figure and equation.right.is_figure:
         return True
-    factors = [amount for amount in link.amounts if not powers_of(amount, sense)]
-    if link.right.is_figure:
-        factors = [amount for amount in factors if amount not in link.right.amounts]
+    factors = [amount for amount in equation.amounts if not powers_of(amount, sense)]
+    if equation.right.is_figure:
+        factors = [amount for amount in factors if amount not in equation.right.amounts]
     if left.bare_term or any(amount.value in CONVERSION_FACTORS for amount in factors):
         return False
     if kind == "data" or (kind == "time" and not names & _LONG_TIMES):
         return True
     # Hours, days and kitchen measures come in rates of the problem's own.
-    return not factors and (left.mixed or any(amount.label.rate for amount in link.left.amounts))
+    return not factors and (
+        left.mixed or any(amount.label.rate for amount in equation.left.amounts)
+    )
 
 
-def impossible_dimension(link: Link) -> str | None:
+def impossible_dimension(equation: Equation) -> str | None:
     """What is wrong with the kinds, in words, if no "per" left unsaid could put them right."""
-    if link.left.is_figure or not link.right.is_figure:
+    if equation.left.is_figure or not equation.right.is_figure:
         return None
-    if any(not amount.label.units or amount.currency for amount in link.amounts):
+    if any(not amount.label.units or amount.currency for amount in equation.amounts):
         return None
-    if any(amount.label.nouns for amount in link.left.amounts):
+    if any(amount.label.nouns for amount in equation.left.amounts):
         return None
-    shape = tuple(t.label.shown if isinstance(t, Amount) else t.symbol for t in link.left.tokens)
-    key = (*shape, "=", link.right.amounts[0].label.shown)
+    shape = tuple(
+        t.label.shown if isinstance(t, Amount) else t.symbol for t in equation.left.tokens
+    )
+    key = (*shape, "=", equation.right.amounts[0].label.shown)
     if key in _possible:
         return None
-    complaint = _complaint_in_every_sense(link)
+    complaint = _complaint_in_every_sense(equation)
     if complaint is None and "^" not in shape:
         if len(_possible) >= _REMEMBERED:
             _possible.clear()
@@ -147,27 +153,27 @@ def impossible_dimension(link: Link) -> str | None:
     return complaint
 
 
-def _complaint_in_every_sense(link: Link) -> str | None:
+def _complaint_in_every_sense(equation: Equation) -> str | None:
     # Sizes differ between the senses of most words, and kinds only for a few, such as "m".
     complaint = None
-    for count, sense in enumerate(senses(link)):
-        found = _complaint(link, sense)
+    for count, sense in enumerate(senses(equation)):
+        found = _complaint(equation, sense)
         if not found or count > 16:
             return None
         complaint = complaint or found
     return complaint
 
 
-def _complaint(link: Link, sense: Sense) -> str | None:
-    left = units_of(link.left, sense)
+def _complaint(equation: Equation, sense: Sense) -> str | None:
+    left = units_of(equation.left, sense)
     if left.unlike:
         return "adds {} and {}, which cannot be added".format(*left.unlike)
-    rates = [powers_of(amount, sense) for amount in link.left.amounts if amount.label.rate]
-    stated_units = units_of(link.right, sense).powers
+    rates = [powers_of(amount, sense) for amount in equation.left.amounts if amount.label.rate]
+    stated_units = units_of(equation.right, sense).powers
     computed, stated = dimension(left.powers), dimension(stated_units)
     if not computed or not stated or computed == stated:
         return None
-    if not rates and not link.left.symbols & QUOTIENTS:
+    if not rates and not equation.left.symbols & QUOTIENTS:
         return None
     above, stated_above = ({k for k, power in d.items() if power > 0} for d in (computed, stated))
     other_kind = above and stated_above and not above & stated_above

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
-from ultimatethinking.prose.calculation.numerals import Exact, magnitude
 from ultimatethinking.prose.calculation.tokens import (
     AND,
     FUNCTIONS,
@@ -18,6 +17,7 @@ from ultimatethinking.prose.calculation.tokens import (
     Operator,
     Token,
 )
+from ultimatethinking.prose.numerals import Exact, magnitude
 
 # A value, and how far off it may be because its operands were rounded.
 Estimate = tuple[Exact, float]
@@ -35,7 +35,10 @@ _FLOAT_ERROR = 1e-12
 
 
 def to_postfix(tokens: Sequence[Token], *, by_spacing: bool = False) -> Sequence[Token]:
-    """Order the tokens for evaluation. `by_spacing` reads `6 / 1/2` as `6 / (1/2)`."""
+    """Order the tokens for evaluation. `by_spacing` reads `6 / 1/2` as `6 / (1/2)`.
+
+    It also binds an unwritten product tightest, so that `12/2(3)` is 2.
+    """
     if len(tokens) == 1:
         return tokens
     output: list[Token] = []
@@ -49,7 +52,7 @@ def to_postfix(tokens: Sequence[Token], *, by_spacing: bool = False) -> Sequence
         else:
             rank = _PRECEDENCE[token.symbol]
             if by_spacing and token.tight and rank <= _PRECEDENCE["*"]:
-                rank += _TIGHT_BONUS
+                rank += _TIGHT_BONUS + token.unwritten
             if token.symbol != "(" and token.symbol not in UNARY:
                 binds_right = token.symbol == "^"
                 while waiting and waiting[-1][0] >= rank + binds_right:

@@ -1,117 +1,126 @@
-"""Decides whether a link that is not plainly right is wrong."""
+"""Decides whether an equation that is not plainly right is wrong."""
 
 from __future__ import annotations
 
 from fractions import Fraction
 
-from ultimatethinking.prose.calculation import idioms
 from ultimatethinking.prose.calculation.budget import Budget
-from ultimatethinking.prose.calculation.claims import is_claimed, is_conversion
-from ultimatethinking.prose.calculation.context import Context
 from ultimatethinking.prose.calculation.dimensions import impossible_dimension
-from ultimatethinking.prose.calculation.messages import quote, wrong_value
-from ultimatethinking.prose.calculation.reader import Link, Side
-from ultimatethinking.prose.calculation.readings import USUAL, Reading, partial_links, readings
-from ultimatethinking.prose.calculation.tokens import NEGATE, OF, Operator
-from ultimatethinking.prose.calculation.tolerance import (
-    agrees,
-    distance,
-    looks_like_slip,
-)
+from ultimatethinking.prose.calculation.markup import plain_text
+from ultimatethinking.prose.calculation.messages import Fault, quote, wrong_value
+from ultimatethinking.prose.calculation.reader import Equation, Side, read_equations
+from ultimatethinking.prose.calculation.readings import USUAL, Reading, partial_equations, readings
+from ultimatethinking.prose.calculation.rules.claims import NOT_CLAIMED
+from ultimatethinking.prose.calculation.rules.doubts import DOUBTS
+from ultimatethinking.prose.calculation.rules.notation import NOT_UNDERSTOOD
+from ultimatethinking.prose.calculation.rules.other_values import OTHER_VALUES
+from ultimatethinking.prose.calculation.rules.shapes import NO_CALCULATION
+from ultimatethinking.prose.calculation.rules.shorthand import SHORTHAND
+from ultimatethinking.prose.calculation.rules.stance import DISOWNED
+from ultimatethinking.prose.calculation.rules.table import Mismatch, Suspect
+from ultimatethinking.prose.calculation.surroundings import Surroundings
+from ultimatethinking.prose.calculation.tokens import NEGATE, Operator
+from ultimatethinking.prose.calculation.tolerance import agrees, distance, looks_like_slip
 from ultimatethinking.prose.calculation.vocabulary import KINDS
 
-Fault = tuple[str, str]
+# What one pass through the rules costs, in the budget's tokens.
+_COST_OF_RULES = 30
 
-_CONTEXT_COST = 30
+# Each of these is a number of times by which the stated figure is off.
+# Beyond this, a word in an unusual sense is allowed only half the rounding. Otherwise
+# `4 × 500 MB = 3 GB` would pass, as 2.1 GB in binary units, rounded up.
+_LOOSE_FIT = 1.05
+# Another value is taken for the one meant only if it is this near, however coarse the rounding.
+_OTHER_VALUE_FIT = 1.15
+# Within this, the result was meant in an unusual style: `120 × 3.5 = 556 million` is 420 million.
+_STYLE_FIT = 3
+# A unit left unsaid must turn a gap of at least the first size into one under the second.
+# So `8 + 4 = 8 miles` does not pass as 12 km.
+_GAP_BEFORE_GUESS, _GAP_AFTER_GUESS = 2.5, 1.6
 
 
-def judge(text: str, link: Link, budget: Budget) -> Fault | None:
-    if idioms.is_no_calculation(link):
+def finds_calculation(text: str) -> bool:
+    text = plain_text(text)
+    return any(
+        _is_calculation(equation, _surroundings_of(text, equation))
+        for equation in read_equations(text)
+        if equation.left.operators or all(amount.label.units for amount in equation.amounts)
+    )
+
+
+def _surroundings_of(text: str, equation: Equation) -> Surroundings:
+    last = equation.right.amounts[-1]
+    return Surroundings(text, equation.left.start, last.digits_end, equation.right.end)
+
+
+def _is_calculation(equation: Equation, around: Surroundings) -> bool:
+    """Whether the whole of it was read, and its sides are meant to be equal."""
+    suspect = Suspect(equation, around)
+    return not (NOT_UNDERSTOOD.excuses(suspect) or NO_CALCULATION.excuses(suspect))
+
+
+def judge(text: str, equation: Equation, budget: Budget) -> Fault | None:
+    budget.spend(_COST_OF_RULES)
+    around = _surroundings_of(text, equation)
+    if not _is_calculation(equation, around):
         return None
-    budget.spend(_CONTEXT_COST)
-    context = Context(text, link)
-    if context.is_fragment() or context.is_code() or context.has_other_arithmetic():
-        return None
-    if context.gives_shape():
-        return None
-    if complaint := impossible_dimension(link):
-        disowned = link.worded or context.is_disowned(0)
-        return None if disowned else ("units", f"{quote(text, link.left)} {complaint}.")
-    if link.left.is_figure and not link.right.is_figure:
-        return _judge_reversed(text, link, context, budget)
-    if link.left.is_figure and not is_conversion(link, context):
-        return None
-    candidates = [link, *partial_links(link)]
-    failures = []
-    for candidate in [*candidates, *_without_leading_dash(link, context)]:
-        nearest = _nearest_failure(candidate, context, budget)
-        if nearest is None or idioms.is_shorthand(candidate, nearest):
+    if complaint := impossible_dimension(equation):
+        disowned = equation.worded or DISOWNED.excuses(around)
+        return None if disowned else ("units", f"{quote(text, equation.left)} {complaint}.")
+    if equation.left.is_figure and not equation.right.is_figure:
+        equation = equation.reversed()
+        if NO_CALCULATION.excuses(Suspect(equation, around)):
             return None
-        if candidate in candidates:
-            failures.append((candidate, nearest))
-    link, reading = failures[0]
-    if not looks_like_slip(reading.value, reading.stated):
-        # A running total that starts from a wrong figure: 5 + 3 = 9 * 2.
-        slips = (f for f in failures if looks_like_slip(f[1].value, f[1].stated))
-        link, reading = next(slips, failures[0])
-    if not is_claimed(link, reading, context) or context.is_disowned(reading.value):
+    if NOT_CLAIMED.excuses(Suspect(equation, around)):
         return None
-    return wrong_value(text, link, reading)
+    mismatch = _likeliest_mismatch(equation, around, budget)
+    if mismatch is None or DOUBTS.excuses(mismatch) or DISOWNED.excuses(around):
+        return None
+    return wrong_value(text, mismatch.equation, mismatch.reading)
 
 
-def _judge_reversed(text: str, link: Link, context: Context, budget: Budget) -> Fault | None:
-    """`1024 = 2^11`. Far more often the figure names a case: "option 2 = 3 × 4"."""
-    figure = link.left.amounts[0]
-    if link.follows_link or not context.opens_clause() or figure.label.nouns:
-        return None
-    if link.worded and OF not in link.right.symbols:
-        return None
-    if any(amount.numeral.value == figure.numeral.value for amount in link.right.amounts):
-        return None
-    turned = link._replace(left=link.right, right=link.left)
-    if figure.label.units or idioms.is_no_calculation(turned):
-        return None
-    reading = _nearest_failure(turned, context, budget)
-    if reading is None or distance(reading.value, reading.stated) > 2:
-        return None
-    if idioms.is_shorthand(turned, reading) or context.is_disowned(reading.value):
-        return None
-    if OF in link.right.symbols and distance(reading.value, reading.stated) < 1.05:
-        return None  # The percentage is the rounded figure: "493 is 26% of 1870".
-    return wrong_value(text, turned, reading)
+def _likeliest_mismatch(
+    equation: Equation, around: Surroundings, budget: Budget
+) -> Mismatch | None:
+    """None if the equation, or a part of it that may be all that was meant, is right."""
+    reportable = [equation, *partial_equations(equation)]
+    mismatches = []
+    for candidate in [*reportable, *_without_leading_dash(equation, around)]:
+        mismatch = _nearest_mismatch(candidate, around, budget)
+        if mismatch is None or SHORTHAND.excuses(mismatch):
+            return None
+        if candidate in reportable:
+            mismatches.append(mismatch)
+    # A running total may start from a wrong figure. In `5 + 3 = 9 * 2`, the slip is the 9.
+    return next((m for m in mismatches if looks_like_slip(m.value, m.stated)), mismatches[0])
 
 
-def _without_leading_dash(link: Link, context: Context) -> list[Link]:
-    """The link read with its first dash as punctuation: "Step 1 - 3 × 4 = 12"."""
-    tokens = link.left.tokens
-    if link.left.is_figure:
+def _without_leading_dash(equation: Equation, around: Surroundings) -> list[Equation]:
+    """The equation read with its first dash as punctuation: "Step 1 - 3 × 4 = 12"."""
+    tokens = equation.left.tokens
+    if equation.left.is_figure or equation.is_reversed:
         return []
-    if (
-        isinstance(tokens[0], Operator)
-        and tokens[0].symbol == NEGATE
-        and not context.before.strip()
-    ):
-        return [link._replace(left=Side.of(tokens[1:]))]
-    first, dash = link.left.amounts[0], tokens[1]
-    named = first.label.nouns or link.follows_link or not context.opens_clause()
-    separators = ("-", "/") if link.follows_link else ("-",)
+    if isinstance(tokens[0], Operator) and tokens[0].symbol == NEGATE and not around.before.strip():
+        return [equation._replace(left=Side.of(tokens[1:]))]
+    first, dash = equation.left.amounts[0], tokens[1]
+    # In "Workers: 24 - 3 × 8 = 24" the dash leads from a figure to the working behind it.
+    explained = first.value == equation.right.amounts[0].value
+    named = first.label.nouns or equation.is_chained or explained or not around.opens_clause()
+    separators = ("-", "/") if equation.is_chained else ("-",)
     if tokens[0] is first and isinstance(dash, Operator) and dash.symbol in separators and named:
         rest = Side.of(tokens[2:])
-        return [] if rest.is_figure else [link._replace(left=rest)]
+        return [] if rest.is_figure else [equation._replace(left=rest)]
     return []
 
 
-def _nearest_failure(link: Link, context: Context, budget: Budget) -> Reading | None:
-    """None if some reading makes the link right. Otherwise the one to take the right value from."""
-    hedged = context.is_hedged()
-    earlier = [] if link.follows_link else context.earlier_numbers()
-    adds = context.follows_adding_verb()
-    # The first failure without conversion and the first with, or one for each sense of "m".
+def _nearest_mismatch(equation: Equation, around: Surroundings, budget: Budget) -> Mismatch | None:
+    """None if some reading makes the equation right. Otherwise the reading that comes nearest."""
+    hedged = equation.hedged or around.is_hedged()
+    # Of the readings that convert the same kinds of unit, only the first, the most usual, is kept.
     failures: dict[object, Reading] = {}
-    for reading in readings(link, budget.spend):
+    for reading in readings(equation, budget.spend):
         value, stated, step, error, scaling, style = reading
-        if scaling.is_unusual and distance(value, stated) > 1.05:
-            # Else 4 × 500 MB = 3 GB would pass, as 2.1 rounded up.
+        if scaling.is_unusual and distance(value, stated) > _LOOSE_FIT:
             step = Fraction(step, 2)
         if agrees(value, stated, step, error, hedged=hedged) and (
             not scaling.guessed or _is_fair_guess(reading, next(iter(failures.values()), None))
@@ -120,22 +129,21 @@ def _nearest_failure(link: Link, context: Context, budget: Budget) -> Reading | 
         if scaling.guessed:
             continue
         if style != USUAL:
-            # 120 × 3.5 = 556 million: the right value is 420 million.
-            if (style.multiplier_implied or style.percent_as_points) and distance(
-                value, stated
-            ) < 3:
+            rescales = style.multiplier_implied or style.percent_as_points
+            if rescales and distance(value, stated) < _STYLE_FIT:
                 failures[style] = reading
             continue
-        for other in idioms.other_values(link, reading, earlier, adds=adds):
-            if distance(other, stated) < 1.15 and agrees(other, stated, step, 0.0, hedged=hedged):
+        for others in OTHER_VALUES.answers(Mismatch(equation, around, reading)):
+            near = (other for other in others if distance(other, stated) < _OTHER_VALUE_FIT)
+            if any(agrees(other, stated, step, 0.0, hedged=hedged) for other in near):
                 return None
         kinds = tuple(KINDS[m.units[0][0]] if m.units else None for m in scaling.sense.values())
         failures.setdefault((tuple(scaling.bases), kinds), reading)
-    return min(failures.values(), key=lambda r: distance(r.value, r.stated), default=None)
+    nearest = min(failures.values(), key=lambda r: distance(r.value, r.stated), default=None)
+    return nearest and Mismatch(equation, around, nearest)
 
 
 def _is_fair_guess(reading: Reading, usual: Reading | None) -> bool:
-    """A unit left unsaid explains a large gap, never a small one: 8 + 4 is not 8 miles, in km."""
-    if usual and distance(usual.value, usual.stated) < 2.5:
+    if usual and distance(usual.value, usual.stated) < _GAP_BEFORE_GUESS:
         return False
-    return distance(reading.value, reading.stated) < 1.6
+    return distance(reading.value, reading.stated) < _GAP_AFTER_GUESS

@@ -7,12 +7,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from ultimatethinking.prose.calculation.numerals import Exact
 from ultimatethinking.prose.calculation.vocabulary import KINDS, Meanings, meanings_of
+from ultimatethinking.prose.numerals import Exact
 
 HUNDREDTH = Fraction(1, 100)
 
-_PIECE = re.compile(r"\([^)]*\)|\^\d|[^\W\d_]+|[/%$€£¢°×]")
+_PIECE = re.compile(r"\([^)]*\)|\^\(?-?\d\)?|[^\W\d_]+|[/%$€£¢°×]")
+_LETTER = re.compile(r" ?([A-Za-z])(?:\^.*)?")
 _PER = frozenset({"/", "per", "a", "an", "each", "every"})
 _PREPOSITIONS = frozenset({"of", "for", "in", "on", "from"})
 _POWERS = {"sq": 2, "square": 2, "cubic": 3, "cu": 3}
@@ -20,6 +21,7 @@ _CURRENCIES = {"$": "$", "€": "€", "£": "£", "dollar": "$", "dollars": "$"
 _CURRENCIES |= {"euro": "€", "euros": "€", "EUR": "€", "GBP": "£"}
 _NOT_AMOUNTS = re.compile(
     r"°|[ap]m|[AP]M|UTC|GMT|[ECMP][SD]?T|squared|cubed|factorial|choose|pi|dB|dBm|[折割]"
+    r"|sqrt|sin|cos|tan|cot|log|ln|exp|alpha|beta|gamma|theta|lambda"
     r"|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)(?:r?uary|ch|il|e|y|ust|[eo]?m?ber)?|May"
 )
 _LONGEST_CJK_NOUN = 5
@@ -49,8 +51,8 @@ class Label(NamedTuple):
     rate: bool = False
     factor: bool = False
     """As in "5x faster"."""
-    letter: bool = False
-    """One letter glued to the number, which may be a variable: 3h."""
+    letter: str = ""
+    """Its only unit or multiplier, if that is one letter and so may be a variable: 3h."""
 
 
 @lru_cache(maxsize=512)
@@ -59,7 +61,7 @@ def read_label(written: str) -> Label | None:
     terms: list[Term] = []
     nouns: list[str] = []
     currency, shown, multiplier = "", 0, 0
-    percent = rate = factor = letter = aside = per_unit = False
+    percent = rate = factor = aside = per_unit = False
     sign = power = 1
     for piece in _PIECE.finditer(written):
         word, glued = piece[0], piece.start() == 0
@@ -73,8 +75,10 @@ def read_label(written: str) -> Label | None:
             power = _POWERS[word]
             continue
         if word[0] == "(":
-            # "(ms)" is a unit; any other remark in brackets says nothing about the amount.
+            # "(ms)" is a unit and "(x)" a variable. A longer remark says nothing about the amount.
             word = word[1:-1]
+            if len(word) == 1 and not terms and not meanings_of(word):
+                return None
             if terms or not meanings_of(word):
                 continue
         meanings = meanings_of(word, glued=glued)
@@ -88,13 +92,12 @@ def read_label(written: str) -> Label | None:
         elif word in ("x", "×") and glued:
             factor, shown = True, piece.end()
         elif word[0] == "^":
-            if not terms:
+            if not terms or shown != piece.start():
                 return None
-            terms[-1] = Term(terms[-1].meanings, terms[-1].power * int(word[1]))
+            terms[-1] = Term(terms[-1].meanings, terms[-1].power * int(word.strip("^()")))
             shown = piece.end()
         elif meanings and not aside and (per_unit or _may_follow(terms, nouns, written, piece)):
             terms.append(Term(meanings, sign * power))
-            letter = glued and len(word) == 1 and word.isascii()
             per_unit = per_unit and not meanings[0].units
             shown, power = piece.end(), 1
             if len(terms) == 1 and not meanings[0].units:
@@ -112,6 +115,7 @@ def read_label(written: str) -> Label | None:
         for name, own_power in usual.units:
             units.add(name)
             rate = rate or own_power < 0
+    letter = _LETTER.fullmatch(written[:shown])
     return Label(
         tuple(terms),
         tuple(nouns),
@@ -123,7 +127,7 @@ def read_label(written: str) -> Label | None:
         percent,
         rate,
         factor,
-        letter,
+        letter[1] if letter else "",
     )
 
 
@@ -145,7 +149,8 @@ def _is_no_noun(word: str, glued: bool, *, divides: bool) -> bool:
     if divides:
         # "20/pod" is a rate, and "20/pods" is a quotient with a variable.
         return len(word) < 3 or word.endswith(("s", "count", "size", "len", "total", "rate"))
-    return len(word) < (3 if glued else 2)
+    # A glued word is a product of variables, as in "3abc", unless it is a plural: "12pods".
+    return len(word) < 2 or (glued and not (len(word) > 3 and word.endswith("s")))
 
 
 def is_wordy(label: Label) -> bool:

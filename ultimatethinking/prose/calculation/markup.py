@@ -24,8 +24,19 @@ _TYPOGRAPHY = re.compile(
     r"(?:(?<=[⁰¹²³⁴-⁹⁻])[⁰¹²³⁴-⁹]+)?"
 )
 
-_MATH_SPAN = re.compile(r"(?<!\\)\$\$?((?:[^$\n\\]|\\.){1,400})\$\$?(?!\d)")
-_WRAPPER = re.compile(r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf|it)|mbox|boxed)\{([^{}]*)\}")
+_FORMULA = re.compile(
+    r"""\\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)
+      | \\\[(?P<display>(?:[^\\]|\\[^\[\]])*+)\\\]
+      | (?<!\\)\$\$(?P<doubled>(?:[^$\\]|\\.)++)\$\$
+      | (?<![\\\d])\$(?P<dollars>(?:[^$\n\\]|\\.)++)\$(?!\d)""",
+    re.VERBOSE,
+)
+_OPENS_FORMULA = re.compile(r" *(?:\\[(\[]|\$)")
+# In a formula, letters beside a number are variables unless a command sets them as text.
+_TEXT_OR_VARIABLE = re.compile(
+    r"(\\(?:text|math|mbox)[a-z]* ?\{[^{}]*\})|(?<=\d)(?= ?[A-Za-z]{1,2}(?![A-Za-z]))"
+)
+_WRAPPER = re.compile(r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf|it)|mbox|boxed) ?\{([^{}]*)\}")
 _MIXED_FRACTION = re.compile(r"(?<=\d) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}")
 _FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
 _BRACED = re.compile(r"(\^|\\sqrt)\{([^{}]*)\}")
@@ -44,10 +55,18 @@ def plain_text(text: str) -> str:
     if "`" in text:
         text = _CODE_SPAN.sub(CODE, text)
     if "**" in text:
-        text = _BOLD.sub(r"\1", text)
+        text = _BOLD.sub(_without_bold, text)
+    if "\\" in text or "$" in text:
+        text = _FORMULA.sub(_without_delimiters, text)
     if "\\" in text or "^{" in text:
         text = _without_latex(text)
     return text if text.isascii() else _TYPOGRAPHY.sub(_plain_sign, text)
+
+
+def _without_bold(match: re.Match[str]) -> str:
+    """A dash after a bold heading, as in `**Workers: 24** - 3 * 8`, is no minus."""
+    is_heading = match[1][0].isalpha() and match.string.startswith((" - ", " – "), match.end())
+    return match[1] + (";" if is_heading else "")
 
 
 def _plain_sign(match: re.Match[str]) -> str:
@@ -62,7 +81,6 @@ def _plain_sign(match: re.Match[str]) -> str:
 
 
 def _without_latex(text: str) -> str:
-    text = _MATH_SPAN.sub(_without_dollars, text)
     text = _THIN_THOUSANDS.sub(",", text.replace("{,}", ",").replace("&=", "="))
     text = _MIXED_FRACTION.sub(r" \1/\2", text)
     for _ in range(_NESTING):
@@ -72,9 +90,18 @@ def _without_latex(text: str) -> str:
     return _SPACES.sub(" ", _COMMAND.sub(lambda m: _COMMANDS.get(m[1], m[0]), text))
 
 
-def _without_dollars(match: re.Match[str]) -> str:
-    """Dollar signs around a command are delimiters. Others may be money."""
-    return match[1] if "\\" in match[1] or "^{" in match[1] else match[0]
+def _without_delimiters(match: re.Match[str]) -> str:
+    formula = match[match.lastgroup or 0]
+    if match.lastgroup == "dollars" and "\\" not in formula and not _is_unspaced(formula):
+        return match[0]  # The signs are those of two prices: $5 a day and 30$ a week.
+    formula = _TEXT_OR_VARIABLE.sub(lambda part: part[1] or CODE, formula)
+    # Two formulas side by side are not one product.
+    return formula + ("; " if _OPENS_FORMULA.match(match.string, match.end()) else "")
+
+
+def _is_unspaced(formula: str) -> bool:
+    """Whether both dollar signs touch the formula, and the second follows no operator."""
+    return formula[0] != " " and formula[-1] not in " =+-*/(x×"
 
 
 def _grouped(part: str) -> str:

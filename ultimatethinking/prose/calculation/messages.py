@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from ultimatethinking.prose.calculation.numerals import magnitude, write_number
-from ultimatethinking.prose.calculation.reader import Link, Side
+from ultimatethinking.prose.calculation.reader import Equation, Side
 from ultimatethinking.prose.calculation.readings import Reading
+from ultimatethinking.prose.numerals import magnitude, write_number
 
 _LONGEST_QUOTE = 72
 
+# The code of the check that reports it, and the message.
+Fault = tuple[str, str]
 
-def wrong_value(text: str, link: Link, reading: Reading) -> tuple[str, str]:
-    """The code of the check that reports it, and the message."""
+
+def wrong_value(text: str, equation: Equation, reading: Reading) -> Fault:
     code = "units" if reading.scaling.bases else "arithmetic"
-    left, right = quote(text, link.left), link.right
+    left, right = quote(text, equation.left), equation.right
     if not right.is_figure:
         value, stated = write_number(reading.value), write_number(reading.stated)
         return code, f"{left} is {value}, but {quote(text, right)} is {stated}."
@@ -20,7 +22,7 @@ def wrong_value(text: str, link: Link, reading: Reading) -> tuple[str, str]:
     written = text[right.start : result.digits_end] + result.label.shown
     # Only long numbers are hard to read without separators.
     grouped = magnitude(reading.value) >= 10**6 and "," in left + written
-    has_unit = any(amount.label.units for amount in link.left.amounts)
+    has_unit = any(amount.label.units for amount in equation.left.amounts)
     suffix = result.label.shown if has_unit or not result.label.units else result.label.multiplier
     if result.label.percent:
         suffix = result.label.shown

@@ -68,14 +68,19 @@ class Side:
         return len(self.tokens) == 1 or self.symbols <= {AND}
 
 
-class Link(NamedTuple):
+class Equation(NamedTuple):
     """The claim that two sides are equal."""
 
     left: Side
     right: Side
     relation: str
-    follows_link: bool
-    """Whether the left side is the right side of the link before."""
+    is_chained: bool
+    """Whether the left side is the right side of the equation before."""
+    is_reversed: bool = False
+    """Whether the sides were swapped, to put the calculation of `1024 = 2^10` on the left."""
+
+    def reversed(self) -> Equation:
+        return self._replace(left=self.right, right=self.left, is_reversed=True)
 
     @property
     def amounts(self) -> list[Amount]:
@@ -90,8 +95,8 @@ class Link(NamedTuple):
         return self.relation[0].isalpha() and self.relation.isascii()
 
 
-def read_links(text: str) -> Iterator[Link]:
-    """Each link whose two sides can be read. What surrounds them is for `context` to weigh."""
+def read_equations(text: str) -> Iterator[Equation]:
+    """Each equation whose two sides can be read. What surrounds them is for `rules` to weigh."""
     position = 0
     for relation in relation_positions(text):
         if relation < position:
@@ -99,17 +104,17 @@ def read_links(text: str) -> Iterator[Link]:
         position = _clause_start(text, max(position, relation - _LONGEST_SIDE), relation)
         while first := FIRST_TOKEN.search(text, position, relation):
             position = first.start()
-            left, link_relation, follows_link = None, "", False
+            left, last_relation, is_chained = None, "", False
             while True:
                 side, next_relation, position = _read_side(
-                    text, position, is_first=not link_relation
+                    text, position, is_first=not last_relation
                 )
                 if left and side:
-                    yield Link(left, side, link_relation, follows_link)
+                    yield Equation(left, side, last_relation, is_chained)
                 if not next_relation:
                     break
-                follows_link = bool(left and side)
-                left, link_relation = side, next_relation
+                is_chained = bool(left and side)
+                left, last_relation = side, next_relation
             position = max(position, first.end())
         position = max(position, relation)
 
@@ -154,12 +159,14 @@ def _read_side(text: str, position: int, *, is_first: bool) -> tuple[Side | None
         if connector is None:
             if not (unwritten := _unwritten_operator(text, position, tokens[-1])):
                 break
-            tokens.append(Operator(unwritten, position, True))
+            tokens.append(Operator(unwritten, position, tight=True, unwritten=True))
         elif connector.lastgroup == "operator":
             start, end = connector.span("operator")
             tight = start == position and text[end : end + 1] != " "
             tight = tight or text.startswith(" 10^", end)
             symbol = _symbol(connector["operator"], tokens)
+            if symbol == "^" and isinstance(base := tokens[-1], Amount) and base.label.nouns:
+                break  # The power belongs to a word that is not understood: 5 GeV^n.
             if symbol == OUT_OF and not (is_first and _SHARE_FOLLOWS.match(text, end)):
                 break
             tokens.append(Operator(symbol, start, tight))

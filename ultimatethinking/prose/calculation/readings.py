@@ -1,4 +1,4 @@
-"""The ordinary readings of a link. One that makes it right is enough to let it pass."""
+"""The ordinary readings of an equation. One that makes it right is enough to let it pass."""
 
 from __future__ import annotations
 
@@ -8,17 +8,17 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ultimatethinking.prose.calculation.evaluate import QUOTIENTS, Estimate, evaluate, to_postfix
-from ultimatethinking.prose.calculation.numerals import Exact, magnitude
-from ultimatethinking.prose.calculation.reader import Link, Side
+from ultimatethinking.prose.calculation.reader import Equation, Side
 from ultimatethinking.prose.calculation.scalings import Scaling, scalings
 from ultimatethinking.prose.calculation.tokens import AND, OF, Amount, Operator, Token
 from ultimatethinking.prose.calculation.tolerance import rounding_of
+from ultimatethinking.prose.numerals import Exact, magnitude
 
 
 class Style(NamedTuple):
     """A convention of writing that changes an expression's value."""
 
-    european: bool = False
+    alternative_numerals: bool = False
     split_numbers: bool = False
     by_spacing: bool = False
     round_quotient: Callable[[Fraction], int] | None = None
@@ -33,7 +33,7 @@ USUAL = Style()
 
 
 class Reading(NamedTuple):
-    """A link's two values, both in the units that its result is written in."""
+    """an equation's two values, both in the units that its result is written in."""
 
     value: Exact
     stated: Exact
@@ -43,26 +43,26 @@ class Reading(NamedTuple):
     style: Style
 
 
-def readings(link: Link, spend: Callable[[int], None]) -> Iterator[Reading]:
+def readings(equation: Equation, spend: Callable[[int], None]) -> Iterator[Reading]:
     """The usual reading first. `spend` is told of the work, and may raise to stop it."""
-    styles = _styles(link)
+    styles = _styles(equation)
     postfix = {
-        by_spacing: [to_postfix(side.tokens, by_spacing=by_spacing) for side in link[:2]]
+        by_spacing: [to_postfix(side.tokens, by_spacing=by_spacing) for side in equation[:2]]
         for by_spacing in {style.by_spacing for style in styles}
     }
-    result = link.right.amounts[-1]
-    for scaling in scalings(link, spend):
+    result = equation.right.amounts[-1]
+    for scaling in scalings(equation, spend):
         for style in styles:
-            spend(len(link.left.tokens) + len(link.right.tokens))
+            spend(len(equation.left.tokens) + len(equation.right.tokens))
             left, right = postfix[style.by_spacing]
             try:
-                value, error = _value(link.left, left, scaling, style, derived=False)
-                stated, stated_error = _value(link.right, right, scaling, style, derived=True)
-                unit = _factor(result, scaling, style)[0] if link.right.is_figure else 1
+                value, error = _value(equation.left, left, scaling, style, derived=False)
+                stated, stated_error = _value(equation.right, right, scaling, style, derived=True)
+                unit = _factor(result, scaling, style)[0] if equation.right.is_figure else 1
                 yield Reading(
                     Fraction(value, unit),
                     Fraction(stated, unit),
-                    result.numeral.step if link.right.is_figure else 0,
+                    result.numeral.step if equation.right.is_figure else 0,
                     (error + stated_error) / unit,
                     scaling,
                     style,
@@ -71,16 +71,16 @@ def readings(link: Link, spend: Callable[[int], None]) -> Iterator[Reading]:
                 continue
 
 
-def _styles(link: Link) -> list[Style]:
+def _styles(equation: Equation) -> list[Style]:
     """Those that could make a difference here."""
-    amounts, left = link.amounts, link.left
+    amounts, left = equation.amounts, equation.left
     symbols = left.symbols
     styles = [USUAL]
-    if any(amount.numeral.european is not None for amount in amounts):
-        styles.append(Style(european=True))
+    if any(amount.numeral.alternative is not None for amount in amounts):
+        styles.append(Style(alternative_numerals=True))
     if any(amount.numeral.parts for amount in amounts):
         styles.append(Style(split_numbers=True))
-    if any(len({operator.tight for operator in side.operators}) > 1 for side in link[:2]):
+    if any(len({(o.tight, o.unwritten) for o in side.operators}) > 1 for side in equation[:2]):
         styles.append(Style(by_spacing=True))
     if "/" in symbols and len(left.amounts) > 2:
         styles += [Style(round_quotient=way) for way in (math.floor, math.ceil)]
@@ -89,14 +89,14 @@ def _styles(link: Link) -> list[Style]:
         styles.append(Style(percent_of_total=True))
     if any(amount.value >= Fraction(9, 10) for amount in percents):
         styles.append(Style(percent_missed=True))
-    if link.right.amounts[0].label.percent:
+    if equation.right.amounts[0].label.percent:
         has_hundred = any(amount.value == 100 for amount in left.amounts)
         as_points = bool(percents) or has_hundred or not symbols & QUOTIENTS
     else:
         as_points = bool(percents) and OF not in symbols
     if as_points:
         styles.append(Style(percent_as_points=True))
-    multipliers = [{_multiplier(amount) for amount in side.amounts} - {1} for side in link[:2]]
+    multipliers = [{_multiplier(amount) for amount in side.amounts} - {1} for side in equation[:2]]
     if sorted(map(len, multipliers)) == [0, 1]:
         styles.append(Style(multiplier_implied=True))
     return styles
@@ -124,8 +124,8 @@ def _value(
     for amount in side.amounts:
         numeral = amount.numeral
         number = numeral.value
-        if style.european and numeral.european is not None:
-            number = numeral.european
+        if style.alternative_numerals and numeral.alternative is not None:
+            number = numeral.alternative
         elif style.split_numbers and numeral.parts and amount is side.amounts[0]:
             number = numeral.parts[0 if derived else 1]
         elif style.percent_missed and amount.label.percent and not derived:
@@ -151,9 +151,9 @@ def _mantissas(side: Side) -> list[Amount]:
     return side.amounts[:1] if symbols == ["*", "^"] and side.amounts[1].value == 10 else []
 
 
-def partial_links(link: Link) -> Iterator[Link]:
-    """The link with only the start of its right side, as in the running total `2 + 3 = 5 * 2`."""
-    tokens, depth, found = link.right.tokens, 0, 0
+def partial_equations(equation: Equation) -> Iterator[Equation]:
+    """Each with only the start of the right side, as in the running total `2 + 3 = 5 * 2`."""
+    tokens, depth, found = equation.right.tokens, 0, 0
     for index, token in enumerate(tokens):
         if not isinstance(token, Operator):
             continue
@@ -162,6 +162,6 @@ def partial_links(link: Link) -> Iterator[Link]:
             isinstance(before := tokens[index - 1], Amount) or before.symbol == ")"
         )
         if not depth and ends_operand and token.symbol not in (")", "^", AND):
-            yield link._replace(right=Side.of(tokens[:index]))
+            yield equation._replace(right=Side.of(tokens[:index]))
             if (found := found + 1) == 2:
                 return

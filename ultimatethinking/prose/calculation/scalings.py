@@ -1,4 +1,4 @@
-"""The ways to turn a link's amounts into comparable numbers.
+"""The ways to turn an equation's amounts into comparable numbers.
 
 Each kind of unit is either ignored, or converted to one base unit. A number that lacks a unit
 is then in that base unit, which is how `2388 - 1027 = 1.36 s` comes out right.
@@ -20,11 +20,11 @@ from ultimatethinking.prose.calculation.dimensions import (
     units_of,
 )
 from ultimatethinking.prose.calculation.labels import HUNDREDTH
-from ultimatethinking.prose.calculation.numerals import Exact
-from ultimatethinking.prose.calculation.reader import Link
+from ultimatethinking.prose.calculation.reader import Equation
 from ultimatethinking.prose.calculation.sizes import size_of
 from ultimatethinking.prose.calculation.tokens import Amount
 from ultimatethinking.prose.calculation.vocabulary import COMMON_UNITS, KINDS
+from ultimatethinking.prose.numerals import Exact
 
 _DAYS = {"month": 30, "year": 365}
 
@@ -34,7 +34,7 @@ class Scaling(NamedTuple):
     bases: Mapping[str, str]
     """The base unit of each kind that is converted."""
     guessed: bool = False
-    """Whether it rests on a unit that the link does not name."""
+    """Whether it rests on a unit that the equation does not name."""
 
     @property
     def is_unusual(self) -> bool:
@@ -58,7 +58,7 @@ class Scaling(NamedTuple):
 
 
 def _size(name: str, scaling: Scaling) -> Fraction:
-    """pint's month and year are averages. Against days, people count 30 and 365."""
+    """The table's month and year are averages. Against days, people count 30 and 365."""
     if name in _DAYS and scaling.bases["time"] not in _DAYS:
         return _DAYS[name] * size_of("day")
     return size_of(name)
@@ -72,12 +72,12 @@ def _base_size(base: str, measure: int, scaling: Scaling) -> Fraction:
     return _size(base, scaling) ** times
 
 
-def scalings(link: Link, spend: Callable[[int], None]) -> Iterator[Scaling]:
-    """Every ordinary scaling. Those that ignore all units, and need no pint, come first."""
+def scalings(equation: Equation, spend: Callable[[int], None]) -> Iterator[Scaling]:
+    """Every ordinary scaling. Those that ignore all units come first."""
     later = []
-    for sense in senses(link):
-        spend(len(link.amounts))
-        options = _base_options(link, sense)
+    for sense in senses(equation):
+        spend(len(equation.amounts))
+        options = _base_options(equation, sense)
         if options is None:
             continue
         if all("" in bases for bases, _ in options.values()):
@@ -101,13 +101,15 @@ def _restates_calendar(sense: Sense) -> bool:
     )
 
 
-def _base_options(link: Link, sense: Sense) -> dict[str, tuple[list[str], list[str]]] | None:
-    """For each kind, the bases that the link names ("" to ignore it), and those it may imply."""
-    left, right = units_of(link.left, sense), units_of(link.right, sense)
+def _base_options(
+    equation: Equation, sense: Sense
+) -> dict[str, tuple[list[str], list[str]]] | None:
+    """For each kind, the bases that are named ("" to ignore it), and those that may be implied."""
+    left, right = units_of(equation.left, sense), units_of(equation.right, sense)
     computed, stated = dimension(left.powers), dimension(right.powers)
     restated = _restates_calendar(sense)
     converts = restated or left.mixed or right.mixed or left.powers != right.powers
-    two_figures = link.left.is_figure and link.right.is_figure
+    two_figures = equation.left.is_figure and equation.right.is_figure
     if two_figures and (computed != stated or (computed and not converts)):
         return None
     if left.unlike:
@@ -127,7 +129,7 @@ def _base_options(link: Link, sense: Sense) -> dict[str, tuple[list[str], list[s
             options[kind] = (["", *named], common)
         elif len(names) == 1:
             options[kind] = ([""], [])
-        elif _differs(kind, left, right) and must_convert(link, sense, kind, names, left):
+        elif _differs(kind, left, right) and must_convert(equation, sense, kind, names, left):
             options[kind] = (named[:1], [])
         else:
             options[kind] = (["", named[0]], [])

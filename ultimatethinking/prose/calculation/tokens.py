@@ -10,8 +10,8 @@ import re
 from typing import NamedTuple
 
 from ultimatethinking.prose.calculation.labels import Label, read_label
-from ultimatethinking.prose.calculation.numerals import MAX_LENGTH, Exact, Numeral, read_numeral
 from ultimatethinking.prose.calculation.signs import HEDGES, RELATION_WORDS
+from ultimatethinking.prose.numerals import MAX_LENGTH, NUMERAL, Exact, Numeral, read_numeral
 
 
 class Amount(NamedTuple):
@@ -27,6 +27,15 @@ class Amount(NamedTuple):
     digits_end: int
     end: int
 
+    @property
+    def is_bare(self) -> bool:
+        return self.end == self.digits_end and not self.currency
+
+    @property
+    def has_glued_letter(self) -> bool:
+        """As in `3h`, where the letter may be a unit or a variable."""
+        return bool(self.label.letter) and self.label.shown[0] != " "
+
 
 class Operator(NamedTuple):
     """An operator, a function or a bracket."""
@@ -35,6 +44,8 @@ class Operator(NamedTuple):
     start: int
     tight: bool = False
     """Written with no space beside it."""
+    unwritten: bool = False
+    """Implied by two things that touch: `2(3 + 4)`."""
 
 
 Token = Amount | Operator
@@ -67,17 +78,11 @@ _LABEL = rf"""
       | -(?=[^\W\d_]{{2}}){_WORD}
       | [ ]each\b
       | [ ][€$£](?![\d.(]|[ ]\d)
-      | (?<=[a-z])\^[23](?!\d)
+      | (?<=[A-Za-z])\^(?:-?\d|\(-\d\))(?![\d.]\d|\d)
       | (?<=sq)\.
       | (?<=[ ](?:ft|lb|oz|hr|mi))\.(?=[ ][-+*/x×=])
-      | [ ]\([^\W\d][^()=\n]{{0,30}}\)
+      | [ ]\((?!sqrt|sin|cos|tan|log)(?:[^\W\d]{{3}}[^()=\n]{{0,28}}|[^\W\d]{{1,2}})\)
     ){{0,6}}
-"""
-_NUMERAL = r"""
-    0[xX][0-9a-fA-F_]+
-  | \d{1,3}(?:[ ]\d{3}(?!\d))+(?:[.,]\d+)?
-  | \d{1,3}[ ]\d\d?/\d\d?(?![\d/]|\.\d)
-  | \.?\d+(?:[.,_':]\d+)*(?:[eE][-+]?\d+)?
 """
 
 FIRST_TOKEN = re.compile(r"[\d(\[√]|[-$€£¥₹~.](?=[\d($€£.])|\b(?:sqrt|ceil|floor|log2)\(")
@@ -85,7 +90,7 @@ OPERAND = re.compile(
     rf"""[ \t]{{0,8}}(?:
         (?P<hedge>[~≈约約][ ]?|大约[ ]?|(?:{HEDGES.replace(" ", "[ ]")})[ ])?
         (?P<amount>
-            (?:(?P<currency>[$€£¥₹])[ ]?)? (?P<numeral>{_NUMERAL}) (?P<label>{_LABEL})
+            (?:(?P<currency>[$€£¥₹])[ ]?)? (?P<numeral>{NUMERAL}) (?P<label>{_LABEL})
         )
       | (?P<open>[(\[])
       | (?P<prefix>[-+](?![ >])|√|(?:{"|".join(FUNCTIONS)})(?=\())
@@ -95,7 +100,7 @@ OPERAND = re.compile(
 )
 CONNECTOR = re.compile(
     rf"[ \t]{{0,40}}(?:(?P<sign>(?:\r?\n[ \t]{{0,40}})?(?:~=|=~|=(?![=>])|≈)|约?等于)"
-    r"|(?P<operator>\*\*|[+*×·÷^]|/(?!/)|-(?![->])|[xX](?= ?[($€£~]| ?\.?\d| -\d)"
+    r"|(?P<operator>\*\*|[+*×·÷^]|/(?!/)|-(?![->])|[xX](?= ?[($€£~]| ?\.?\d)|(?<= )[xX](?= -\d)"
     r"|(?<= )(?:times|plus|minus|divided by|multiplied by|out of|of the|of|per)(?= ))"
     r"|(?P<close>[)\]])"
     rf"|(?<= )(?P<word>{RELATION_WORDS})(?= ))"

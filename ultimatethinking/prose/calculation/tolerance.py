@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
-from ultimatethinking.prose.calculation.numerals import Exact, magnitude
 from ultimatethinking.prose.calculation.tokens import Amount
+from ultimatethinking.prose.numerals import Exact, magnitude
 
 _HEDGED = Fraction(1, 10)
 _ROUND_FIGURE = Fraction(1, 20)
@@ -14,6 +14,8 @@ _HEDGED_ROUND_FIGURE = Fraction(1, 5)
 _FLOAT_NOISE = Fraction(1, 10**15)
 _SINGLE_FLOAT_NOISE = Fraction(1, 10**7)
 _REPEATING = (3, 6, 7)
+# A figure that is off by less than this many times was meant to be the value.
+SLIP = 2
 
 
 def agrees(value: Exact, stated: Exact, step: Exact, error: float, *, hedged: bool) -> bool:
@@ -82,4 +84,4 @@ def is_misplaced_point(value: Exact, stated: Exact) -> bool:
 
 def looks_like_slip(value: Exact, stated: Exact) -> bool:
     """Whether the stated figure was plainly meant to be this value, and not some other fact."""
-    return distance(value, stated) < 2 or is_misplaced_point(value, stated)
+    return distance(value, stated) < SLIP or is_misplaced_point(value, stated)

@@ -1,7 +1,7 @@
-"""The words that are taken for units, and their names in pint, which knows their sizes.
+"""The words that are taken for units or multipliers, and what each may mean.
 
-pint would also read "a", "in", "bags" and "points" as units. In prose they rarely are, so only
-these spellings count. Knowing each unit's kind here lets most texts be judged without pint.
+A units library would also read "a", "in", "bags" and "points" as units. In prose they rarely are,
+so only these spellings count.
 """
 
 from __future__ import annotations
@@ -9,7 +9,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import NamedTuple
 
-from ultimatethinking.prose.calculation.numerals import Exact
+from ultimatethinking.prose.calculation.sizes import DATA_PREFIXES
+from ultimatethinking.prose.numerals import SCALE_LETTERS, SCALE_WORDS, Exact
 
 
 class Meaning(NamedTuple):
@@ -23,7 +24,8 @@ class Meaning(NamedTuple):
 
 Meanings = tuple[Meaning, ...]
 
-# For each kind, and the power of it that they measure: "pint's name, other spellings".
+# Keyed by a kind and the power of it that is measured: an area is a length squared. Commas part
+# the units, and each unit's name is followed by its other spellings.
 _UNITS = {
     ("time", 1): "nanosecond ns, microsecond us µs usec, millisecond ms msec millis 毫秒,"
     "second s sec secs 秒, minute min mins 分钟, hour h hr hrs 小时 時間, day d 天, week wk wks 周,"
@@ -36,10 +38,9 @@ _UNITS = {
     ("length", 2): "acre, hectare",
     ("length", 3): "milliliter ml mL millilitre millilitres, liter L litre litres, gallon gal,"
     "quart qt, pint, cup, tablespoon tbsp, teaspoon tsp, fluid_ounce",
-    ("mass", 1): "milligram mg, gram g, kilogram kg 公斤, pound lb lbs, ounce oz, ton, tonne",
+    ("mass", 1): "milligram mg, gram g, kilogram kg kgs 公斤, pound lb lbs, ounce oz, ton, tonne",
     ("energy", 1): "joule, kilojoule kJ, watt_hour Wh, kilowatt_hour kWh, megawatt_hour MWh",
 }
-_DATA_PREFIXES = {"kilo": "kibi", "mega": "mebi", "giga": "gibi", "tera": "tebi", "peta": "pebi"}
 
 # What a writer may have had in mind for a number with no unit.
 COMMON_UNITS = {
@@ -94,7 +95,7 @@ def _define_measures() -> None:
 
 
 def _define_data() -> None:
-    for decimal, binary in _DATA_PREFIXES.items():
+    for decimal, binary in DATA_PREFIXES.items():
         in_bytes = (f"{decimal}byte", f"{binary}byte")
         bits, big, small = f"{decimal}bit", decimal[0].upper(), decimal[0]
         KINDS.update(dict.fromkeys((*in_bytes, bits), ("data", 1)))
@@ -107,20 +108,10 @@ def _define_data() -> None:
 
 
 def _define_multipliers() -> None:
-    for power, letters in enumerate(("k K", "M", "G", "T"), 1):
-        _define(letters, Meaning(1000**power), Meaning(1024**power))
-    for spellings, scale in {
-        "hundred 百": 100,
-        "thousand grand 千": 10**3,
-        "万": 10**4,
-        "lakh lakhs": 10**5,
-        "million millions mn MM mil Mio 百万": 10**6,
-        "crore crores 千万": 10**7,
-        "亿 億": 10**8,
-        "billion billions bn Mrd": 10**9,
-        "trillion": 10**12,
-    }.items():
-        _define(spellings, Meaning(scale))
+    for letter, scale in SCALE_LETTERS.items():
+        _define(letter, Meaning(scale), Meaning(1024 ** (len(str(scale)) // 3)))
+    for word, scale in SCALE_WORDS.items():
+        _define(word, Meaning(scale))
     # These are counted as things at least as often as they multiply.
     for spellings, share in {
         "dozen dozens": Fraction(12),

@@ -1,0 +1,223 @@
+"""Rules that weigh the last reading left: where the wording is doubtful, a wide gap is no slip."""
+
+from __future__ import annotations
+
+from ultimatethinking.prose.calculation.labels import is_wordy
+from ultimatethinking.prose.calculation.rules.table import Mismatch, Table, things_counted
+from ultimatethinking.prose.calculation.tokens import OF, Amount
+from ultimatethinking.prose.calculation.tolerance import SLIP, is_misplaced_point
+from ultimatethinking.prose.numerals import write_number
+from ultimatethinking.prose.surroundings import regex
+
+DOUBTS: Table[Mismatch, object] = Table()
+rule = DOUBTS.rule
+
+# Each of these is a number of times by which the stated figure is off.
+_CLOSE = 1.25
+_ROUNDED_PERCENTAGE = 1.05
+# The least that an unknown word for "hundred", "thousand" or "milli" would explain, less a slip.
+_UNKNOWN_SCALE = 50
+_UNRELATED_MEASURE = 100
+# What is lost by forgetting bits, hours, minutes or a binary prefix, and how nearly it must match.
+_UNIT_MIX_UPS = (8, 24, 60, 3600, 1024)
+_MIX_UP_TOLERANCE = 0.005
+# A coefficient in algebra is a small whole number.
+_LARGEST_COEFFICIENT = 9
+
+# English plurals and a few abbreviations name things. Any other word is not understood.
+_THING = r"(?!mil|[bt]r?il|kilo|mega|giga|tera|micro|nano)[a-z]{2,}s|req|conn|msg|op"
+_RATIO_WORDS = r"speed|fast|slow|factor|ratio|improve|gain|overhead|amplif|compress|more|less"
+_CONTRAST = (
+    r"\b(?:should|actually|really|expected|but|not|wait|no|correct\w*|it is|it's|instead of"
+    r"|rather than)\b[^\d]{0,32}"
+)
+_REJECTION = (
+    r"\b(?:false|contradict|impossible|absurd|inconsisten|incorrect|invalid|extraneous|reject"
+    r"|discard|no (?:\w+ )?solution|rule[sd]? (?:\w+ )?out|fails|cannot be|neq?\b|mistake)"
+    r"|(?:\bnot|n't|\bnever) (?:\w+ )?(?:true|correct|valid|possible|equal|satisf|hold|work|match"
+    r"|consistent|balance|solution|the case|check out|a root)|≠|!=|\\not\b|[(,] ?no[).]|[❌✗✘]"
+)
+# Only formulas and these words may stand between a bare equation and the words that reject it.
+_LEADS_TO_REJECTION = (
+    r"(?:[^a-z]|\\[a-z]*+|\b(?:[a-z]|which|this|that|it|is|does|do|doesn|isn|an|the|so|but|and|or"
+    r"|since|thus|hence|therefore|however|clearly|obviously|also|again|we|get|have|gives|leads"
+    r"|to|simplif\w+|statement|equality|result\w*|in|true)\b)*+"
+)
+_TRIES_CANDIDATES = (
+    r"\b(?:equations?|substitut|plug|satisf|suppose|assum|candidate|pythagor|triples?\b"
+    r"|condition|[a-z] ?= ?-?\d)"
+)
+_PUTS_TO_THE_TEST = (
+    r"(?:\b(?:check|see|test|verify|determine)\w* (?:if|whether)|\bin(?:to)? (?:the |both )?"
+    r"(?:\w+ )?equations?\b|\bwould (?:mean|imply|require))(?:[^.]|\.\d){0,160}$"
+)
+
+
+@rule("12 * 12 = 124, no, 144.")
+def right_value_follows(m: Mismatch) -> bool:
+    right = write_number(m.value).removeprefix("about ")
+    rest = f"{m.around.after} {m.around.next_sentence}".replace(",", "")
+    return any(
+        rest.startswith(right, cue.end()) and not rest[cue.end() + len(right) :][:1].isdigit()
+        for cue in regex(_CONTRAST).finditer(rest)
+    )
+
+
+def _may_be_candidate(m: Mismatch) -> bool:
+    """After `name =` the writer is working out a value, and not trying whether two sides agree."""
+    return m.is_pure and not m.equation.is_chained and not m.around.follows_equals_sign()
+
+
+@rule("1^2 + 2^2 = 3^2\n1 + 4 = 9\nThis is not true.")
+def candidate_is_rejected_next(m: Mismatch) -> object:
+    onward = m.around.onward
+    rejection = regex(_REJECTION).search(onward) if _may_be_candidate(m) else None
+    return rejection and regex(_LEADS_TO_REJECTION).fullmatch(onward, 0, rejection.start())
+
+
+@rule("Try n = 2: 2^2 + 1 = 7. The left side is too small, so n = 2 does not work.")
+def candidate_is_rejected_later(m: Mismatch) -> object:
+    is_trial = _may_be_candidate(m) and m.around.mentions(_TRIES_CANDIDATES)
+    return is_trial and regex(_REJECTION).search(m.around.onward)
+
+
+@rule("3(2) + 1 = 8\n7 = 8")
+def both_values_are_set_side_by_side(m: Mismatch) -> bool:
+    values = {write_number(m.value), write_number(m.stated)}
+    pairs = regex(r"(?<![\d.])(-?[\d.]*\d) ?[=<>] ?(-?[\d.]*\d)").findall(m.around.trailing)
+    return _may_be_candidate(m) and any(set(pair) == values for pair in pairs)
+
+
+@rule("Put the first choice into the equation: 5(3) - 7 + 6 = 0")
+def candidate_is_put_to_the_test(m: Mismatch) -> object:
+    """The verdict may come only in the next thought."""
+    whole = _may_be_candidate(m) and m.stated.denominator == 1
+    return whole and regex(_PUTS_TO_THE_TEST).search(m.around.leading.lower())
+
+
+@rule("So 5 + 7 = 4s.")
+def lone_letter_on_the_result(m: Mismatch) -> bool:
+    """With nothing else to show that it is a unit, it is one only if the figure is about right."""
+    result = m.result
+    if not result.has_glued_letter or not all(amount.is_bare for amount in m.operands):
+        return False
+    if result.label.factor:
+        return not m.around.sentence_has(_RATIO_WORDS)
+    if result.label.scale > 1 and not m.reading.style.multiplier_implied:
+        return m.is_far_off
+    is_coefficient = result.numeral.step == 1 and result.numeral.value <= _LARGEST_COEFFICIENT
+    return is_coefficient or m.times_off > _CLOSE
+
+
+@rule("25000 × 80 = 2 млн запросов")
+def unknown_word_may_scale(m: Mismatch) -> bool:
+    """The word after a number may be a multiplier in another language, or an unknown unit."""
+    if m.times_off < _UNKNOWN_SCALE or not m.value or not m.stated:
+        return False
+    left, right = (
+        {word for amount in side.amounts for word in _unknown_words(amount)}
+        for side in (m.left, m.right)
+    )
+    return left != right
+
+
+def _unknown_words(amount: Amount) -> list[str]:
+    label = amount.label
+    # After a known unit a word says what is measured, as in "5 GB disk", and cannot scale it.
+    candidates = () if label.terms and not label.rate else label.nouns[: 1 + label.rate]
+    return [word for word in candidates if not regex(_THING).fullmatch(word)]
+
+
+@rule("2 atm × 3 = 88 psi")
+def unknown_symbols_may_convert(m: Mismatch) -> bool:
+    """Short words that differ between the sides may be units that the vocabulary lacks."""
+    left, right = (
+        {noun for amount in side.amounts for noun in amount.label.nouns[:1] if _is_symbol(noun)}
+        for side in (m.left, m.right)
+    )
+    return bool(left and right) and left.isdisjoint(right) and m.times_off > _CLOSE
+
+
+def _is_symbol(word: str) -> bool:
+    return bool(regex(r"[A-Za-zµΩ]{2,3}(?<!s)|[a-zµ][A-Z]\w*").fullmatch(word))
+
+
+@rule("1/4 + 1/2 = 30 apples")
+def share_is_given_as_a_count(m: Mismatch) -> bool:
+    is_share = "/" in m.symbols and 0 < m.value < 1 and all(a.is_bare for a in m.operands)
+    is_count = m.right.is_figure and m.stated > 1 and things_counted(m.result)
+    return is_share and bool(is_count) and m.is_far_off
+
+
+@rule("So 2 × 4 gives 50 ms.")
+def sign_is_a_word(m: Mismatch) -> bool:
+    return m.equation.worded and not m.is_conversion and m.is_far_off
+
+
+@rule("Throughput at 4 × 8 = 900")
+def calculation_follows_a_preposition(m: Mismatch) -> bool:
+    return not m.is_conversion and m.around.follows_preposition() and m.is_far_off
+
+
+@rule("4 × 8 GPUs batch size = 500")
+def label_may_be_a_clause(m: Mismatch) -> bool:
+    return not m.is_conversion and any(is_wordy(a.label) for a in m.operands) and m.is_far_off
+
+
+@rule("It runs 24/7 = 168 hours a week")
+def slashes_may_list(m: Mismatch) -> bool:
+    """As in 24/7, 401/403, or the dates in 3/15 - 3/10."""
+    operands = m.operands
+    if "/" not in m.symbols or not m.is_far_off:
+        return False
+    if any(a.numeral.step != 1 or (a.label.terms and not a.label.units) for a in operands):
+        return False
+    if m.symbols == {"/"} and all(operator.tight for operator in m.left.operators):
+        return len(operands) > 2 or bool(operands[0].value % operands[1].value)
+    return m.symbols <= {"/", "+", "-"} and any("day" in a.label.units for a in m.equation.amounts)
+
+
+@rule("3 × 20 requests = 450 ms")
+def count_is_given_as_its_cost(m: Mismatch) -> bool:
+    no_units = not any(amount.label.units for amount in m.operands)
+    return bool(m.operands[-1].label.nouns and m.result.label.units) and no_units and m.is_far_off
+
+
+@rule("retries = 2 * 3 timeout = 30")
+def last_word_is_the_next_key(m: Mismatch) -> bool:
+    is_setting = m.operands[-1].label.nouns and m.around.follows_equals_sign() and m.result.is_bare
+    return bool(is_setting) and m.is_far_off
+
+
+@rule("So 2 = 3 + 4.")
+def figure_first_is_far_off(m: Mismatch) -> bool:
+    """Far off, it may name something. A product of powers is a factorization all the same."""
+    factorizes = m.symbols == {"*", "^"} and m.stated > _LARGEST_COEFFICIENT
+    return m.equation.is_reversed and m.times_off > SLIP and not factorizes
+
+
+@rule("493 is 26% of 1870")
+def percentage_is_the_rounded_figure(m: Mismatch) -> bool:
+    return m.equation.is_reversed and OF in m.symbols and m.times_off < _ROUNDED_PERCENTAGE
+
+
+@rule("30 / 40 = 0.75 = 25% missing")
+def share_is_restated_as_another(m: Mismatch) -> bool:
+    is_share = m.is_conversion and m.result.label.percent
+    return is_share and m.times_off > _CLOSE and not is_misplaced_point(m.value, m.stated)
+
+
+@rule("4 GB = 900 MB compressed")
+def measures_are_of_two_things(m: Mismatch) -> bool:
+    """Two measures make a conversion if they stand alone, are close, or differ by a usual slip."""
+    if not m.is_conversion or m.result.label.percent:
+        return False
+    equation, around = m.equation, m.around
+    if equation.worded and around.follows_preposition():
+        return True
+    stands_alone = not equation.worded and (equation.is_chained or around.opens_clause())
+    if stands_alone and not m.is_described and m.times_off < _UNRELATED_MEASURE:
+        return False
+    mixed_up = any(abs(m.times_off / factor - 1) < _MIX_UP_TOLERANCE for factor in _UNIT_MIX_UPS)
+    close = m.times_off < (_CLOSE if m.is_described else SLIP)
+    return not (close or mixed_up or is_misplaced_point(m.value, m.stated))
