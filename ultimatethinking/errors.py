@@ -13,6 +13,10 @@ class StoreError(Refusal):
     """The store could not be opened, read or written."""
 
 
+class StoreRepaired(StoreError):
+    """Damage stopped the work, and has been mended with nothing lost. It can simply be redone."""
+
+
 def where(error: BaseException) -> str:
     """The type and the place, without the message, which may quote a thought."""
     frames = traceback.extract_tb(error.__traceback__)

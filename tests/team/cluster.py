@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 PASSWORD = "s3cret-of-the-database"
+PGBOUNCER = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
 _ADMIN, _ROLE = "admin", "thinker"
 
 
@@ -99,6 +100,26 @@ class Cluster:
         finally:
             _signal_all(pids, signal.SIGCONT)
 
+    @contextmanager
+    def behind_pgbouncer(self, url):
+        """The URL of the same database through a pooler in transaction mode."""
+        port, config = _free_port(), self._root / "pgbouncer.ini"
+        name = url.rpartition("/")[2]
+        config.write_text(
+            f"[databases]\n{name} = host=127.0.0.1 port={self.port} "
+            f"user={_ROLE} password={PASSWORD}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+        config.chmod(0o644)
+        with subprocess.Popen([PGBOUNCER, "-q", config], cwd=self._root, **self._owner) as pooler:
+            try:
+                while pooler.poll() is None and not _listens(port):
+                    time.sleep(0.02)
+                yield url.replace(f":{self.port}/", f":{port}/")
+            finally:
+                pooler.kill()
+
     def url(self, database, user=_ROLE):
         return f"postgresql://{user}:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
@@ -138,6 +159,12 @@ def _signal_all(pids, number):
     for pid in pids:
         with suppress(ProcessLookupError):
             os.kill(pid, number)
+
+
+def _listens(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+    return False
 
 
 def _free_port():

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr, suppress
 
 from ultimatethinking.config import VERSION, working_directory
-from ultimatethinking.errors import SHORT_OF_MEMORY, Refusal, where
+from ultimatethinking.errors import SHORT_OF_MEMORY, Refusal, StoreRepaired, where
 from ultimatethinking.prose.text import printable
 
 PROGRAM = "ultimatethinking"
@@ -73,7 +73,12 @@ def _run(words: list[str]) -> int:
             raise Refusal("Standard output is closed: send it to a file or a pipe.")
         try:
             args = _parser(words[0]).parse_args(words)
-            status: int = args.run(args)
+            try:
+                status: int = args.run(args)
+            except StoreRepaired:
+                if "-" in words:  # Standard input cannot be read a second time.
+                    raise
+                status = args.run(args)
         finally:
             sys.stdout.flush()
     except BrokenPipeError:  # The reader has all that it wants.

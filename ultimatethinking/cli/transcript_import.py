@@ -4,7 +4,6 @@ import dataclasses
 import hashlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import count
 from typing import NamedTuple
 
 from ultimatethinking.cli.inputs.transcripts import Call, Transcript
@@ -63,10 +62,10 @@ def place(store: Store, session: Recovered) -> Placed:
         if not set(texts).isdisjoint(_texts(whole_document(store, summary.key))):
             return Placed(summary.key, 0)
     stem = "import-" + hashlib.sha256(texts[0].encode()).hexdigest()[:6]
-    for attempt in count(1):
-        key = SessionKey(session.workspace, stem if attempt == 1 else f"{stem}-{attempt}")
-        if (added := _add_under(store, key, session.document)) is not None:
-            break
+    key, attempt = SessionKey(session.workspace, stem), 1
+    while (added := _add_under(store, key, session.document)) is None:
+        attempt += 1
+        key = key._replace(id=f"{stem}-{attempt}")
     return Placed(key, added)
 
 

@@ -10,7 +10,7 @@ import orjson
 
 from ultimatethinking.analysis.entries import MOST_FINDINGS
 from ultimatethinking.config import PREFIX, Settings
-from ultimatethinking.errors import Refusal, StoreError, where
+from ultimatethinking.errors import SHORT_OF_MEMORY, Refusal, StoreError, StoreRepaired, where
 from ultimatethinking.ledger.export.document import history_entry
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.plugin.builtin import CallInfo
@@ -83,16 +83,14 @@ class Dispatcher:
         """The reply, as JSON. Every failure is a Refusal, and leaves the session as it was."""
         tool = self._registry.tool(name)
         try:
-            call = self._prepare(tool, arguments, default_session, caller)
-            if key := call.choice.key:
-                reply = self._in_session(call, key)
-                self._cache.trim(keep=(key, *self._router.kept_open(caller)))
-            else:
-                reply = self._read(call, OpenSession(SessionKey(self._settings.workspace, "")))
-            self._has_replied |= not tool.stand_in  # whose reply has no room for a note
-            return reply
+            try:
+                return self._attempt(tool, arguments, default_session, caller)
+            except StoreRepaired:
+                return self._attempt(tool, arguments, default_session, caller)
         except Refusal:
             raise
+        except MemoryError:
+            raise Refusal(SHORT_OF_MEMORY) from None
         except (Exception, SystemExit) as error:
             logger.error("The tool %s failed: %s", name, where(error))
             raise Refusal(
@@ -102,6 +100,18 @@ class Dispatcher:
     def close(self) -> None:
         """Give up every hold. The store stays open."""
         self._cache.close_all()
+
+    def _attempt(
+        self, tool: BuiltinTool[Any], arguments: object, default_session: str | None, caller: Caller
+    ) -> bytes:
+        call = self._prepare(tool, arguments, default_session, caller)
+        if key := call.choice.key:
+            reply = self._in_session(call, key)
+            self._cache.trim(keep=(key, *self._router.kept_open(caller)))
+        else:
+            reply = self._read(call, OpenSession(SessionKey(self._settings.workspace, "")))
+        self._has_replied |= not tool.stand_in  # whose reply has no room for a note
+        return reply
 
     def _prepare(
         self, tool: BuiltinTool[Any], raw: object, default_session: str | None, caller: Caller

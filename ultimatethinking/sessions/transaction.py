@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
-import orjson
-
 from ultimatethinking.ledger import drafts, event_builders, events, fold
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export import document
@@ -16,6 +14,7 @@ from ultimatethinking.sessions.check_runner import CheckRunner
 from ultimatethinking.store import log
 from ultimatethinking.store.base import Commit
 from ultimatethinking.store.cards.making import changed_cards
+from ultimatethinking.store.json_bytes import load_json
 from ultimatethinking.store.search import index_row
 from ultimatethinking.tools.base import BuiltinTool
 from ultimatethinking.tools.replies.size import without_empty_lists
@@ -125,4 +124,4 @@ class Transaction:
             encoded = events.encode(event)
             self._events.append(encoded)
             # From the bytes, so that the live ledger has just what a replay would.
-            fold.apply(self._ledger, events.decode(orjson.loads(encoded)), self.effects)
+            fold.apply(self._ledger, events.decode(load_json(encoded)), self.effects)

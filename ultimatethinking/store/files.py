@@ -17,9 +17,12 @@ def file_stem(key: SessionKey) -> str:
     return f"{readable}-{hashlib.sha256(orjson.dumps(list(key))).hexdigest()[:16]}"
 
 
-def set_aside(path: Path, companions: tuple[str, ...] = ()) -> Path:
+def aside_name(path: Path) -> Path:
+    return path.with_name(f"{path.name}.damaged-{time.time_ns()}")
+
+
+def set_aside(path: Path, moved: Path, companions: tuple[str, ...] = ()) -> Path:
     """Rename a damaged file, so that nothing overwrites it."""
-    moved = path.with_name(f"{path.name}.damaged-{time.time_ns()}")
     # Companions first: a new file of the old name must not find them.
     for suffix in companions:
         with suppress(FileNotFoundError):

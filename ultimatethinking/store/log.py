@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import orjson
-
 from ultimatethinking.errors import StoreError
 from ultimatethinking.ledger import events, fold
 from ultimatethinking.ledger.effects import Effects
@@ -13,9 +11,12 @@ from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.prose.text import shorten
 from ultimatethinking.store.base import Commit, Position, SessionKey, SessionSummary, Store, Tail
 from ultimatethinking.store.cards.making import all_cards
+from ultimatethinking.store.json_bytes import load_json
 from ultimatethinking.store.search import index_row
 
 _TITLE_LENGTH = 80
+# What replaying raises when an entry is not as it was written.
+BAD_LOG_ERRORS = (ValueError, LookupError, TypeError, AttributeError)
 
 
 class Follower:
@@ -104,9 +105,9 @@ def _replay(ledger: Ledger, key: SessionKey, entries: Iterable[bytes]) -> None:
     try:
         for entry in entries:
             effects = Effects()
-            for stored in orjson.loads(entry):
+            for stored in load_json(entry):
                 fold.apply(ledger, events.decode(stored), effects)
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except BAD_LOG_ERRORS as error:
         raise StoreError(
             f"The log of session {key.id!r} is damaged ({type(error).__name__}) and was left as "
             "it is. Work in another session, or restore the store from a backup."

@@ -7,7 +7,7 @@ import pytest
 
 from tests.harness import Agent
 from tests.store.commits import KEY, append, commit, entries
-from tests.team.cluster import PASSWORD
+from tests.team.cluster import PASSWORD, PGBOUNCER
 from tests.team.replica import wait_until
 from ultimatethinking.errors import StoreError
 
@@ -146,3 +146,16 @@ def test_a_missing_driver_is_named(flags, monkeypatch):
     )
     assert done.returncode == 2
     assert "ultimatethinking[postgres]" in done.stderr and "hunter2" not in done.stderr
+
+
+@pytest.mark.skipif(not PGBOUNCER, reason="PgBouncer is not installed")
+def test_a_pooler_in_transaction_mode_is_named(postgres, database_url, store_at):
+    with postgres.behind_pgbouncer(database_url) as url:
+        stores = [store_at(url), store_at(url)]
+        try:
+            for store in stores * 10:
+                append(store, b"1")
+        except StoreError as error:
+            assert "PgBouncer in transaction mode" in str(error)
+        else:
+            pytest.skip("this PgBouncer keeps track of prepared statements")

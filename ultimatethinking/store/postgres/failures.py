@@ -36,7 +36,12 @@ _CONNECTION_FAILURES = (
     ("ssl", "TLS could not be set up", _CHECK_URL),
 )
 _GRANT = "Give the role a schema in which it may create and change tables."
+_POOLER = "a pooler such as PgBouncer in transaction mode shares its connections"
+_NO_POOLER = "Connect directly, or set the pooler to session mode."
 _STATEMENT_FAILURES = (
+    # A statement prepared on one server connection is missing on the next, or already there.
+    (errors.DuplicatePreparedStatement, _POOLER, _NO_POOLER),
+    (errors.InvalidSqlStatementName, _POOLER, _NO_POOLER),
     (errors.LockNotAvailable, "another writer keeps it locked", "Send the call again."),
     (errors.DeadlockDetected, "another writer keeps it locked", "Send the call again."),
     (errors.DiskFull, "its disk is full", "Free some space, then send the call again."),

@@ -1,5 +1,6 @@
-"""The database file: opening it, its schema, transactions, and what to say when they fail."""
+"""The database file: opening it, transactions, and what to do when they fail."""
 
+import logging
 import os
 import sqlite3
 import threading
@@ -9,40 +10,54 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ultimatethinking.config import FORMAT_VERSION
-from ultimatethinking.errors import StoreError
-from ultimatethinking.store.files import set_aside
+from ultimatethinking.errors import StoreError, StoreRepaired
+from ultimatethinking.store.files import aside_name, set_aside
 from ultimatethinking.store.sqlite.schema import migrate
+from ultimatethinking.store.sqlite.snapshot import Snapshot
+
+logger = logging.getLogger(__name__)
 
 FILE_NAME = "ledger.db"
 LOCK_WAIT_SECONDS = 5.0
 _OLDEST_SQLITE = (3, 34)  # the first with the trigram tokenizer
+# It names the file that was set aside, until a new database has been filled from that.
+_SALVAGE_NOTE = "salvage"
+_UNWRITABLE = (
+    *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM),
+    *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR),
+)
+
+# Fills a new database, in the transaction that creates it. It gets the damaged one, if any.
+Seed = Callable[[sqlite3.Connection, Path | None], None]
 
 
 class Database:
     """One connection, opened on first use and again after a failure or if the file is replaced."""
 
-    def __init__(self, directory: Path, seed: Callable[[sqlite3.Connection], None]) -> None:
+    def __init__(self, directory: Path, seed: Seed) -> None:
         self.path = directory / FILE_NAME
-        self._seed = seed  # fills a new database, in the transaction that creates it
+        self._seed = seed
+        self._snapshot = Snapshot(self.path)
+        self._in_use: sqlite3.Connection | None = None  # by the transaction in progress
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
+        """One begun inside another joins it."""
         with self._lock:
+            if self._in_use:
+                yield self._in_use
+                return
             try:
-                connection = self._connect()
-                if connection.in_transaction:
-                    yield connection
-                    return
-                # A deferred write would fail, not wait, if another process wrote since its read.
-                _patiently(connection, "BEGIN IMMEDIATE" if write else "BEGIN")
+                connection = self._in_use = self._begin(write=write)
                 try:
                     self._refuse_newer(connection)
                     yield connection
                     connection.execute("COMMIT")
                 finally:
+                    self._in_use = None
                     if connection.in_transaction:
                         connection.execute("ROLLBACK")
             except (sqlite3.Error, OSError) as error:
@@ -60,23 +75,35 @@ class Database:
 
     def close(self) -> None:
         with self._lock:
+            self._snapshot.close()
             if self._connection:
                 self._connection.close()
                 self._connection = None
 
+    def _begin(self, *, write: bool) -> sqlite3.Connection:
+        while True:
+            try:
+                connection = self._connection or self._connect()
+            except sqlite3.Error as error:
+                if write or _code(error) not in _UNWRITABLE:
+                    raise
+                connection = self._snapshot.connection()
+                connection.execute("BEGIN")
+                return connection
+            # A deferred write would fail, not wait, if another process wrote since its read.
+            _patiently(connection, "BEGIN IMMEDIATE" if write else "BEGIN")
+            # Only now, since the file may have been replaced while this waited for the lock.
+            if self._present_inode() == self._inode:
+                return connection
+            self.close()
+
     def _connect(self) -> sqlite3.Connection:
-        if self._connection and self._present_inode() == self._inode:
-            return self._connection
-        self.close()
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
             raise StoreError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and storing sessions needs "
                 "3.34 or later. Use a newer Python."
             )
-        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Only if it is new: closing any descriptor of a file drops the process's locks on it.
-        with suppress(FileExistsError):
-            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        self._create_file()
         self._inode = self._present_inode()
         # A short timeout, retried in Python, lets a signal through while the file is locked.
         connection = self._connection = sqlite3.connect(
@@ -85,10 +112,18 @@ class Database:
         try:
             self._prepare(connection)
         except BaseException as error:
-            if not _is_damage(error):  # a damaged file is closed only once it is set aside
-                self.close()
+            if not _is_damage(error):  # A damaged file is closed once it has been dealt with.
+                connection.close()
+                self._connection = None
             raise
+        self._snapshot.close()
         return connection
+
+    def _create_file(self) -> None:
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Only if it is new: closing any descriptor of a file drops the process's locks on it.
+        with suppress(FileExistsError):
+            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
         version = self._refuse_newer(connection)
@@ -100,9 +135,12 @@ class Database:
         _patiently(connection, "BEGIN IMMEDIATE")
         version = self._refuse_newer(connection)  # another process may have got there first
         migrate(connection, version)
+        note = self.path.with_name(_SALVAGE_NOTE)
         if version == 0:
-            self._seed(connection)
+            damaged = Path(note.read_text(encoding="utf-8")).name if note.exists() else None
+            self._seed(connection, self.path.parent / damaged if damaged else None)
         connection.execute("COMMIT")
+        note.unlink(missing_ok=True)
 
     def _refuse_newer(self, connection: sqlite3.Connection) -> int:
         version: int = _patiently(connection, "PRAGMA user_version").fetchone()[0]
@@ -121,7 +159,15 @@ class Database:
 
     def _explain(self, error: sqlite3.Error | OSError) -> StoreError:
         if _is_damage(error):
+            if self._rebuild():
+                logger.warning("An index of %s was damaged, and has been rebuilt.", self.path)
+                return StoreRepaired(f"An index of {self.path} was rebuilt. Send the call again.")
             return self._set_aside()
+        if "no such module: fts5" in str(error) or "no such tokenizer" in str(error):
+            return StoreError(
+                "This Python's SQLite was built without FTS5, the full-text search that storing "
+                "sessions needs. Use another Python, such as one that uv installs."
+            )
         code = _code(error)
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             advice = "Another program has it locked: close that, then send the call again."
@@ -132,13 +178,44 @@ class Database:
         cause = error.strerror if isinstance(error, OSError) else error
         return StoreError(f"Cannot use {self.path} ({cause}), so nothing changed. {advice}")
 
+    def _rebuild(self) -> bool:
+        """Mend the file where it lies, if only what follows from the logs is damaged."""
+        from ultimatethinking.store.sqlite.repair import rebuild_in_place
+
+        connection = self._connection
+        if not connection:
+            return False
+        try:
+            connection.rollback()
+            _patiently(connection, "BEGIN IMMEDIATE")
+            if not rebuild_in_place(connection):
+                connection.rollback()
+                return False
+            connection.commit()
+        except sqlite3.Error as error:
+            with suppress(sqlite3.Error):
+                connection.rollback()
+            if _is_damage(error):
+                return False
+            self.close()
+            raise self._explain(error) from error
+        try:
+            _patiently(connection, "VACUUM")
+        except sqlite3.Error as error:
+            logger.warning("Old pages stay in %s until it is vacuumed: %s", self.path, error)
+        self.close()
+        return True
+
     def _set_aside(self) -> StoreError:
         try:
             if self._present_inode() != self._inode:
                 return StoreError(f"{self.path} was damaged and replaced. Send the call again.")
             if os.name == "nt":
                 self.close()  # elsewhere, closing first would write the journal into the file
-            moved = set_aside(self.path, companions=("-wal", "-shm"))
+            moved = aside_name(self.path)
+            self.path.with_name(_SALVAGE_NOTE).write_text(moved.name, encoding="utf-8")
+            set_aside(self.path, moved, companions=("-wal", "-shm"))
+            self._create_file()  # Or a command that only reads would make do with the mirrors.
         except OSError as error:
             return StoreError(
                 f"{self.path} is damaged and cannot be set aside ({error.strerror}). "
@@ -148,7 +225,7 @@ class Database:
             self.close()
         return StoreError(
             f"{self.path} was damaged and is set aside as {moved.name}. "
-            "Send the call again: sessions will be loaded from their JSON mirrors."
+            "Send the call again: what can be read of it, and of the JSON mirrors, will be loaded."
         )
 
 
@@ -157,7 +234,8 @@ def _code(error: BaseException) -> int:
 
 
 def _is_damage(error: BaseException) -> bool:
-    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    is_fts5_damage = "invalid fts5 file format" in str(error)  # It has no code of its own.
+    return is_fts5_damage or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def _patiently(connection: sqlite3.Connection, statement: str) -> sqlite3.Cursor:

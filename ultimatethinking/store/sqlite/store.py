@@ -5,9 +5,10 @@ import os
 import sqlite3
 import time
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from ultimatethinking.ledger.model import Json
 from ultimatethinking.store.base import (
     Commit,
     Place,
@@ -51,10 +52,10 @@ class SqliteStore(Store):
         """`workspace` takes the JSON sessions found in the directory that name none."""
         self._directory = directory
         self._workspace = workspace
-        self._database = Database(directory, self._load_mirrors)
+        self._database = Database(directory, self._seed)
         self._holds = Holds(directory)
-        self._mirror = Mirror(directory, self)
-        self._started = self._has_written = False
+        self._mirror = Mirror(directory, self, self._write_times)
+        self._started = False
 
     def read(self, key: SessionKey, since: Position | None = None) -> Tail | None:
         if self._is_blank():
@@ -64,16 +65,13 @@ class SqliteStore(Store):
 
     @contextmanager
     def writing(self, key: SessionKey) -> Iterator[Writer]:
-        with self._database.transaction(write=True) as db:
+        with ExitStack() as after_commit, self._database.transaction(write=True) as db:
             log = _Log(db, key)
             yield log
-            if log.appended and not self._has_written:
-                self._has_written = True
-                self._mend_mirrors(db)
             if log.rewritten:
-                self._mirror.remove(key)
+                after_commit.enter_context(self._mirror.removing([key]))
         if log.appended:
-            self._mirror.mark_changed(key)
+            self._mirror.mark_changed(key, log.appended)
         if log.rewritten:
             self._erase_traces()
 
@@ -141,11 +139,11 @@ class SqliteStore(Store):
     def delete(self, *keys: SessionKey) -> None:
         if self._is_blank():
             return
-        with self._database.transaction(write=True) as db:
+        with ExitStack() as after_commit, self._database.transaction(write=True) as db:
             _erase(db, [log.session for key in keys if (log := _Log(db, key)).session])
             db.execute("DELETE FROM places WHERE workspace NOT IN (SELECT workspace FROM sessions)")
+            after_commit.enter_context(self._mirror.removing(keys))
             for key in keys:
-                self._mirror.remove(key)
                 self._holds.remove(key)
                 remove_turn_file(self._directory, key)
         self._erase_traces()
@@ -176,18 +174,31 @@ class SqliteStore(Store):
             self._started = any(n == self._database.path.name or n.endswith(".json") for n in names)
         return not self._started
 
-    def _load_mirrors(self, db: sqlite3.Connection) -> None:
+    def _seed(self, db: sqlite3.Connection, damaged: Path | None) -> None:
+        """Fill a new database: from a damaged one as far as that goes, then from the mirrors."""
+        from ultimatethinking.store.salvage import salvaged_document
+        from ultimatethinking.store.sqlite import repair
+
+        rescued = repair.rescue_file(damaged) if damaged else repair.Rescue()
+        repair.restore_whole_logs(db, rescued)
+        documents: dict[SessionKey, Json] = {}
         for key, exported in read_mirrors(self._directory, self._workspace):
+            documents.setdefault(key, exported)
+        for number, partial in rescued.logs.items():
+            key = partial.key or SessionKey(self._workspace, f"salvaged-{number}")
+            if not partial.is_whole and (
+                salvaged := salvaged_document(key.id, partial.in_order(), documents.get(key))
+            ):
+                documents[key] = salvaged
+        for key, exported in documents.items():
             log = _Log(db, key)
             if not log.session:
                 log.append(import_commit(exported, key))
 
-    def _mend_mirrors(self, db: sqlite3.Connection) -> None:
-        """A process that was killed may have left the latest sessions' mirrors behind."""
-        for workspace, session_id, written_ns in db.execute(
-            "SELECT workspace, id, written_ns FROM sessions ORDER BY written_ns DESC LIMIT 10"
-        ).fetchall():
-            self._mirror.refresh_if_older(SessionKey(workspace, session_id), written_ns)
+    def _write_times(self) -> dict[SessionKey, int]:
+        with self._database.transaction(write=False) as db:
+            rows = db.execute("SELECT workspace, id, written_ns FROM sessions").fetchall()
+        return {SessionKey(workspace, name): written_ns for workspace, name, written_ns in rows}
 
     def _erase_traces(self) -> None:
         self._mirror.flush()  # also waits out a write that began with the old text
@@ -205,7 +216,8 @@ class _Log:
         ).fetchone()
         self.session: int = row[0] if row else 0
         self._position = Position(*row[1:]) if row else None
-        self.appended = self.rewritten = False
+        self.appended = 0  # bytes
+        self.rewritten = False
 
     def read(self, since: Position | None) -> Tail | None:
         position = self._position
@@ -240,7 +252,8 @@ class _Log:
             self._db.execute("REPLACE INTO checkpoints VALUES (?, ?, ?)", (*row, commit.checkpoint))
         index.update(self._db, self.session, commit.added, commit.statuses)
         cards.update(self._db, self.session, self._key.workspace, commit.cards)
-        self._position, self.appended = position, True
+        self._position = position
+        self.appended += len(commit.entry)
         return position
 
     def _save_summary(self, commit: Commit) -> Position:
