@@ -11,6 +11,7 @@ from ultimatethinking.errors import Refusal
 VERSION = "0.1.0"
 FORMAT_VERSION = 2
 PREFIX = "ULTIMATE_THINKING_"
+CLIENT_PROJECT = "CLAUDE_PROJECT_DIR"  # the variable in which Claude Code names its project
 
 MAX_TEXT_LENGTH = 50_000
 MAX_LIST_LENGTH = 100
@@ -18,6 +19,8 @@ MAX_INTEGER = 1_000_000_000
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_NESTING = 64
 MAX_SESSION_ID_LENGTH = 128
+
+_TEAM_WORKSPACE = "default"
 
 DEFAULT_TOOLSETS = ("core", "session", "analysis", "cognitive")
 
@@ -68,18 +71,30 @@ class Settings:
             if not least <= getattr(self, name) <= MAX_INTEGER:
                 raise _bad_limit(name, getattr(self, name))
 
-    def started_in(self, folder: str | os.PathLike[str]) -> "Settings":
-        """For a caller that names no workspace, and works in this folder."""
-        name = workspace_name(folder)
-        return replace(self, workspace=name, start_folder=name)
+    def started_in(
+        self, folder: str | os.PathLike[str], environ: Mapping[str, str] = os.environ
+    ) -> "Settings":
+        """For a caller that names no workspace, and works in this folder.
+
+        Where the folder says nothing about the project, Claude Code's variable may.
+        """
+        start, told = workspace_name(folder), workspace_name(environ.get(CLIENT_PROJECT, ""))
+        knows_better = os.path.isdir(told) and is_catch_all(start) and not is_catch_all(told)  # noqa: PTH112
+        workspace = told if knows_better else start
+        return replace(self, workspace=workspace, start_folder=start)
 
     def kept_to(self, workspace: str) -> "Settings":
         """For a caller that reaches this one workspace, as a token or `--workspace` does."""
         return replace(self, workspace=workspace, start_folder=None)
 
 
-def load_settings(flags: Mapping[str, Any], environ: Mapping[str, str] = os.environ) -> Settings:
-    """Read each setting from its flag (as argparse names it), else from its variable."""
+def load_settings(
+    flags: Mapping[str, Any], environ: Mapping[str, str] = os.environ, *, team: bool = False
+) -> Settings:
+    """Read each setting from its flag (as argparse names it), else from its variable.
+
+    With `team` they are the same on every replica: none depends on the working directory.
+    """
 
     def given(name: str) -> str:
         flag = flags.get(name)
@@ -96,20 +111,28 @@ def load_settings(flags: Mapping[str, Any], environ: Mapping[str, str] = os.envi
         values["database_url"] = given("database_url")
     elif given("dir"):
         values["directory"] = store_directory(given("dir"))
-    if workspace := given("workspace"):
-        # On a team's database a plain word is a token's name, even if a folder here has it too.
-        is_token_name = "database_url" in values and not {"/", os.sep} & set(workspace)
-        is_token_name = is_token_name and workspace not in (".", "..", "~")
-        values["workspace"] = workspace if is_token_name else workspace_name(workspace)
-    else:
-        values["workspace"] = values["start_folder"] = workspace_name(working_directory())
+    if workspace := given("workspace") or (_TEAM_WORKSPACE if team else ""):
+        on_database = "database_url" in values
+        values["workspace"] = _given_workspace(workspace, team=team, on_database=on_database)
     quiet = environ.get("DISABLE_THOUGHT_LOGGING", "").strip().lower() in ("true", "1")
-    return Settings(
+    settings = Settings(
         toolsets=_names(given("toolsets")) or None,
         disabled_checks=frozenset(_names(given("disabled_checks"))),
         log_thoughts=not quiet,
         **values,
     )
+    return settings if workspace else settings.started_in(settings.workspace, environ)
+
+
+def _given_workspace(given: str, *, team: bool, on_database: bool) -> str:
+    """A folder's full path, unless what was given is a name that a team shares.
+
+    On the team server that is anything but an absolute path. For a command that reads the team's
+    database it is a plain word, even if a folder here has the same name.
+    """
+    is_plain_word = not {"/", os.sep} & set(given) and given not in (".", "..", "~")
+    is_shared_name = not Path(given).is_absolute() if team else on_database and is_plain_word
+    return given if is_shared_name else workspace_name(given)
 
 
 def workspace_name(given: str | os.PathLike[str]) -> str:

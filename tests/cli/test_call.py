@@ -41,8 +41,10 @@ def test_a_session_that_a_server_is_using_is_not_taken_over(store, new_server):
 
 def test_a_thought_that_follows_nothing_says_that_it_started_a_session(store):
     think("One", 1)
-    assert "started a new session" in think("Five", 5).err
-    assert think("Five", 5, sessionId="chosen").err == ""
+    out_of_step = think("Five", 5)
+    assert "began a new session" in out_of_step.json["note"]
+    assert out_of_step.err == ""
+    assert "note" not in think("Five", 5, sessionId="chosen").json
 
 
 def test_clearing_needs_the_session_to_be_named(store):

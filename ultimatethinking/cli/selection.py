@@ -9,8 +9,10 @@ from ultimatethinking.errors import Refusal
 from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.render.terminal import one_line
 from ultimatethinking.store.base import SessionSummary, Store
+from ultimatethinking.store.scope import Reach, Scope
 
 LATEST = "latest"
+_FAR = max(Reach) + 1  # the reach of another project
 
 
 def add_session_argument(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
@@ -25,23 +27,31 @@ def add_session_argument(parser: argparse.ArgumentParser, *, optional: bool = Fa
 def find_session(
     store: Store, settings: Settings, name: str, only_in: str | None = None
 ) -> SessionSummary:
-    """An exact id comes before a prefix, and the present workspace before the others."""
+    """An exact id comes before a prefix, and a nearer workspace before a farther one."""
     sessions = store.sessions(only_in)
     if not sessions:
         raise Refusal(nothing_stored(settings, only_in))
     if not name:
         raise Refusal(f"SESSION is empty: pass an id, the start of one, or {LATEST}.")
 
-    def nearest(candidates: Sequence[SessionSummary]) -> Sequence[SessionSummary]:
-        return [s for s in candidates if s.key.workspace == settings.workspace] or candidates
+    reaches = Scope(store, settings).reaches()
+
+    def nearest(
+        candidates: Sequence[SessionSummary], least: Reach = Reach.FOLDER
+    ) -> Sequence[SessionSummary]:
+        """Those within the nearest reach that has any, or else all of them."""
+        for reach in (reach for reach in Reach if reach >= least):
+            if near := [s for s in candidates if reaches.get(s.key.workspace, _FAR) <= reach]:
+                return near
+        return candidates
 
     found = nearest([s for s in sessions if s.key.id == name])
     # An id may itself be "latest", but only this workspace's takes the word's meaning away.
     if name == LATEST and not (found and found[0].key.workspace == settings.workspace):
-        return nearest(sessions)[0]
+        return nearest(sessions, Reach.CHECKOUT)[0]
     found = found or nearest([s for s in sessions if s.key.id.startswith(name)])
     if not found:
-        recent = ", ".join(s.key.id for s in nearest(sessions)[:5])
+        recent = ", ".join(s.key.id for s in nearest(sessions, Reach.CHECKOUT)[:5])
         raise Refusal(
             f"No session's id starts with {_quoted(name)}. Recent ones are {one_line(recent)}."
         )

@@ -39,9 +39,8 @@ def scope(args: argparse.Namespace, settings: Settings) -> str | None:
 @contextmanager
 def reading(settings: Settings) -> Iterator[Store]:
     """A store that creates no file, even in a directory that has JSON sessions and no database."""
-    directory = settings.directory
-    if directory and _lacks_database(directory):
-        yield _json_sessions(directory, settings.workspace)
+    if settings.directory and lacks_database(settings):
+        yield _json_sessions(settings.directory, settings.workspace)
     else:
         with closing(open_store(settings)) as store:
             yield store
@@ -58,7 +57,10 @@ def chosen_document(args: argparse.Namespace) -> tuple[SessionKey, Json]:
     return key, document
 
 
-def _lacks_database(directory: Path) -> bool:
+def lacks_database(settings: Settings) -> bool:
+    """Whether the store is a directory that exists, and has no database in it."""
+    if not (directory := settings.directory):
+        return False
     from ultimatethinking.store.sqlite.database import FILE_NAME
 
     try:

@@ -1,12 +1,14 @@
 """The server for one client on this machine."""
 
+import os
 from collections.abc import Callable, Mapping
 
-from ultimatethinking.config import Settings
+from ultimatethinking.config import CLIENT_PROJECT, Settings, is_catch_all
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.server.app import Incoming, build_server, refusal_result, tool_result
 from ultimatethinking.server.pipes import Pipes
+from ultimatethinking.server.roots import Roots
 from ultimatethinking.server.shortcut import Shortcut
 from ultimatethinking.server.stdio import serve_stdio
 from ultimatethinking.sessions.manager import ServerSessionManager
@@ -34,7 +36,14 @@ def serve_local(
             except Refusal as refusal:
                 return refusal_result(refusal)
 
-        serve_stdio(build_server(registry, call), pipes, Shortcut(run_tool))
+        roots = Roots(manager.move_to) if _client_may_know_better(settings) else None
+        serve_stdio(build_server(registry, call), pipes, Shortcut(run_tool), roots)
+
+
+def _client_may_know_better(settings: Settings) -> bool:
+    """Whether the workspace is `/` or home by default, and the client has not yet said."""
+    by_default = bool(settings.start_folder) and not os.environ.get(CLIENT_PROJECT)
+    return by_default and is_catch_all(settings.workspace)
 
 
 def _caller(meta: Mapping[str, object] | None) -> str | None:

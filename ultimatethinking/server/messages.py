@@ -63,7 +63,7 @@ def load_frame(frame: Frame) -> Any:
 
 
 def as_message(message: object) -> Message | None:
-    """None for a response, which is never awaited: this server sends no requests."""
+    """None for a response, which here can only be one that `Wire.ask` no longer waits for."""
     if not isinstance(message, dict):
         raise Malformed(types.INVALID_REQUEST, "A message must be one JSON object.", None)
     if "method" not in message and ("result" in message or "error" in message):

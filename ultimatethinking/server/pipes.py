@@ -7,6 +7,7 @@ import signal
 import stat
 import sys
 import threading
+import time
 
 from ultimatethinking.errors import Refusal
 from ultimatethinking.server.framing import Frame, Splitter
@@ -47,14 +48,19 @@ class Pipes:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._on_signal)
 
-    def read(self) -> Frame | None:
-        """The next message, or None once input has ended or the server is to stop."""
+    def read(self, deadline: float | None = None) -> Frame | None:
+        """The next message, or None once input has ended or the server is to stop.
+
+        It is also None if `time.monotonic` passes the deadline first.
+        """
         try:
             while not self._stopping:
                 if frame := self._splitter.next_frame():
                     return frame
                 if self._ended:
                     return self._splitter.last_frame()
+                if deadline is not None and not self._has_input_by(deadline):
+                    break
                 self._read_ahead = 0
                 self._waiting = True
                 if not self._stopping:
@@ -83,6 +89,13 @@ class Pipes:
                 return select.PIPE_BUF
             self._read_ahead += self._fill()
 
+    def _has_input_by(self, deadline: float) -> bool:
+        while not self._stopping and time.monotonic() < deadline:
+            if _is_readable(self._input):
+                return True
+            time.sleep(0.001)
+        return False
+
     def _fill(self) -> int:
         try:
             data = os.read(self._input, _READ_SIZE)
@@ -106,3 +119,16 @@ class Pipes:
         if self._waiting:
             self._waiting = False
             raise _Interrupted
+
+
+def _is_readable(descriptor: int) -> bool:
+    """Whether reading would return at once."""
+    if sys.platform == "win32":  # where `select` takes only sockets
+        import _winapi
+        import msvcrt
+
+        try:
+            return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor))[0])
+        except OSError:  # It has ended, or is a file.
+            return True
+    return bool(select.select([descriptor], [], [], 0)[0])

@@ -14,15 +14,16 @@ from mcp.shared.message import SessionMessage
 
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.server.pipes import Pipes
+from ultimatethinking.server.roots import Roots
 from ultimatethinking.server.shortcut import Shortcut
 from ultimatethinking.server.wire import Wire
 
 _VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
 
 
-def serve_stdio(server: Server[Any], pipes: Pipes, shortcut: Shortcut) -> None:
+def serve_stdio(server: Server[Any], pipes: Pipes, shortcut: Shortcut, roots: Roots | None) -> None:
     async def serve() -> None:
-        transport = _Transport(pipes, shortcut)
+        transport = _Transport(pipes, shortcut, roots)
         await server.run(transport, transport, server.create_initialization_options())
         if transport.late_handshake:
             await server.run(transport, transport, server.create_initialization_options())
@@ -38,8 +39,8 @@ class _Transport:
     handshake is kept in `late_handshake` as the first message of a second run.
     """
 
-    def __init__(self, pipes: Pipes, shortcut: Shortcut) -> None:
-        self._wire, self._shortcut = Wire(pipes), shortcut
+    def __init__(self, pipes: Pipes, shortcut: Shortcut, roots: Roots | None) -> None:
+        self._wire, self._shortcut, self._roots = Wire(pipes), shortcut, roots
         self._in_hand: types.JSONRPCRequest | None = None
         self.late_handshake: types.JSONRPCRequest | None = None
         self._idle = asyncio.Event()
@@ -53,7 +54,9 @@ class _Transport:
             self.late_handshake = None
             return self._hand_over(handshake)
         while message := self._wire.read():
-            if not isinstance(message, types.JSONRPCRequest):
+            if self._roots and (response := self._roots.intercept(message, self._wire)):
+                self._wire.respond(response)
+            elif not isinstance(message, types.JSONRPCRequest):
                 # A cancellation can only be for a request already answered. Passed on, it could
                 # meet a later request with the same id, and the SDK would never answer that.
                 if message.method != "notifications/cancelled":

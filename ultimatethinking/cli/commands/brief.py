@@ -1,7 +1,6 @@
-"""`brief`: the workspace's latest unfinished session, for a client's session-start hook."""
+"""`brief`: the checkout's latest unfinished session, for a client's session-start hook."""
 
 import argparse
-import dataclasses
 import json
 import os
 import sys
@@ -9,11 +8,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from ultimatethinking.analysis.summary import DEFAULT_HIGHLIGHTS, summarize
-from ultimatethinking.cli import hook, options
-from ultimatethinking.config import PREFIX, Settings, workspace_name
+from ultimatethinking.cli import hook, options, stored
+from ultimatethinking.config import CLIENT_PROJECT, Settings, workspace_name
 from ultimatethinking.render.brief import render_brief
 from ultimatethinking.store.factory import open_store
 from ultimatethinking.store.log import load
+from ultimatethinking.store.scope import Reach, Scope
 from ultimatethinking.tools.replies.size import fit, without_empty_lists
 
 EXAMPLE = "brief --hook --dir ~/.ultimatethinking"
@@ -48,10 +48,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _brief(settings: Settings) -> str | None:
-    if settings.directory and not _has_database(settings.directory):
+    if stored.lacks_database(settings):  # Building one from JSON files is for the server to do.
         return None
     with closing(open_store(settings)) as store:
-        latest = next((s for s in store.sessions(settings.workspace) if s.unfinished), None)
+        sessions = Scope(store, settings).sessions(Reach.CHECKOUT)
+        latest = next((session for session in sessions if session.unfinished), None)
         ledger = load(store, latest.key) if latest else None
     if not (latest and ledger and ledger.last_thought):
         return None
@@ -62,27 +63,19 @@ def _brief(settings: Settings) -> str | None:
     return render_brief(summary, latest.key.id, latest.updated_at, resumable=resumable)
 
 
-def _has_database(directory: Path) -> bool:
-    """Given only JSON files, the store would build one. That is for the server to do."""
-    from ultimatethinking.store.sqlite.database import FILE_NAME
-
-    return os.path.isfile(directory / FILE_NAME)  # noqa: PTH113 - pathlib may raise
-
-
 def _brief_for_hook(args: argparse.Namespace) -> str | None:
     settings = options.stored_settings(args)
     event = {}
     with suppress(TimeoutError, OSError):
         event = hook.within(_INPUT_SECONDS, hook.read_event)
-    named = args.workspace or os.environ.get(f"{PREFIX}WORKSPACE", "").strip()
-    if not named and isinstance(cwd := event.get("cwd"), str) and cwd:
-        settings = dataclasses.replace(settings, workspace=_launch_folder(cwd, event.get("source")))
+    if settings.start_folder and isinstance(cwd := event.get("cwd"), str) and cwd:
+        settings = settings.started_in(_launch_folder(cwd, event.get("source")))
     return hook.within(_STORE_SECONDS, lambda: _brief(settings))
 
 
 def _launch_folder(cwd: str, source: object) -> str:
     """By a compaction the agent may have moved into a subfolder. Its server has not."""
-    folder, project = workspace_name(cwd), os.environ.get("CLAUDE_PROJECT_DIR")
+    folder, project = workspace_name(cwd), os.environ.get(CLIENT_PROJECT)
     if project and source != "startup" and Path(folder).is_relative_to(workspace_name(project)):
         return workspace_name(project)
     return folder

@@ -21,6 +21,7 @@ from ultimatethinking.ledger.model import Json
 from ultimatethinking.render.terminal import json_text, note
 from ultimatethinking.store.base import Store
 from ultimatethinking.store.factory import open_store
+from ultimatethinking.store.scope import Reach, Scope
 
 if TYPE_CHECKING:
     from ultimatethinking.tools.base import BuiltinTool
@@ -65,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
             tool.name, arguments, awaiting
         )
         answer = orjson.loads(reply)
-        advice = _advice(store, tool, arguments, answer)
+        advice = _advice(store, tool, answer)
     sys.stdout.write(json_text(answer, indent=False))
     if advice:
         note(advice)
@@ -95,13 +96,13 @@ def _awaiting_thoughts(store: Store, settings: Settings, tool: BuiltinTool[Any])
 
     if tool.read_only or tool.stand_in or isinstance(tool, ClearSession | CreateThinkingSession):
         return None
-    for latest in store.sessions(settings.workspace, 1):
+    for latest in Scope(store, settings).sessions(Reach.CHECKOUT, 1):
         if not latest.thoughts and store.hold(latest.key, alone=True):
             return latest.key.id
     return None
 
 
-def _advice(store: Store, tool: BuiltinTool[Any], arguments: object, reply: Json) -> str | None:
+def _advice(store: Store, tool: BuiltinTool[Any], reply: Json) -> str | None:
     """Where a call did not do what it would have done on a connection that stays open."""
     if not tool.uses_session:
         return None
@@ -112,11 +113,4 @@ def _advice(store: Store, tool: BuiltinTool[Any], arguments: object, reply: Json
         )
     if tool.destructive and not tool.stand_in and not reply.get("sessionId"):
         return 'Nothing was cleared: pass {"sessionId": "..."} to say which session.'
-    names = map(str, arguments) if isinstance(arguments, dict) else ()
-    unnamed = not any(name.lower().replace("_", "") == "sessionid" for name in names)
-    if unnamed and reply.get("id") == "t1" and reply.get("thoughtNumber", 1) > 1:
-        return (
-            "This thought started a new session, as it does not follow the latest one or a "
-            "server is using that. Pass sessionId to carry a session on."
-        )
     return None

@@ -1,8 +1,6 @@
 import argparse
-import dataclasses
 import os
 import sys
-from pathlib import Path
 from typing import NoReturn
 
 from ultimatethinking.cli import options
@@ -12,7 +10,6 @@ from ultimatethinking.errors import Refusal
 EXAMPLE = "serve --dir ~/.ultimatethinking"
 
 _HOST, _PORT = "127.0.0.1", 8000
-_TEAM_WORKSPACE = "default"
 _TEAM_SESSIONS = 200  # a workspace has many agents at work, where a stdio server has one
 
 
@@ -57,15 +54,13 @@ def _serve_http(args: argparse.Namespace) -> None:
 
 
 def _team_settings(args: argparse.Namespace) -> Settings:
-    """The same on every replica, so nothing in them depends on the working directory."""
     if args.workspace and os.environ.get(f"{PREFIX}TOKENS", "").strip():
         raise Refusal(
             f"--workspace cannot go with {PREFIX}TOKENS: a token's name is its workspace."
         )
     given = {name: value for name, value in os.environ.items() if value.strip()}
-    settings = load_settings(vars(args), {f"{PREFIX}MAX_SESSIONS": str(_TEAM_SESSIONS), **given})
-    name = (args.workspace or given.get(f"{PREFIX}WORKSPACE", "")).strip() or _TEAM_WORKSPACE
-    return settings if Path(name).is_absolute() else dataclasses.replace(settings, workspace=name)
+    environ = {f"{PREFIX}MAX_SESSIONS": str(_TEAM_SESSIONS), **given}
+    return load_settings(vars(args), environ, team=True)
 
 
 def _serve_stdio(settings: Settings) -> NoReturn:
