@@ -110,9 +110,9 @@ def start_view(store, workspace):
     """Runs the real command. The process has the address that it printed in `url`."""
     processes = []
 
-    def start(*words):
+    def start(*words, store_flags=("--dir", store)):
         process = subprocess.Popen(
-            [*COMMAND, "view", "--dir", store, *words],
+            [*COMMAND, "view", *store_flags, *words],
             cwd=workspace,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -17,7 +17,15 @@ _LIVE_STYLES = (*_STYLES, "sessions.css")
 # They are joined into one module, in this order.
 _SCRIPTS = (
     *("dom.js", "address.js", "preferences.js", "session.js", "prose.js", "entries.js"),
-    *("matrix.js", "records.js", "details.js", "overview.js", "header.js", "timeline.js"),
+    *(
+        "matrix.js",
+        "records.js",
+        "receipts.js",
+        "details.js",
+        "overview.js",
+        "header.js",
+        "timeline.js",
+    ),
     *("links.js", "graph.js", "side.js", "app.js", "controls.js"),
 )
 _EXPORT_SCRIPTS = (*_SCRIPTS, "offline.js")

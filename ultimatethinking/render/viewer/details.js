@@ -6,6 +6,7 @@ const PLACED_FIELDS = new Set([
   ...["thoughtNumber", "totalThoughts", "nextThoughtNeeded", "needsMoreThoughts", "isRevision"],
   ...["revisesThought", "branchFromThought", "branchId", "references", "resolves", "refutes"],
   ...["confidence", "uncertainty", "reasoningType", "tool", "summary", "target", "data"],
+  "receipts",
 ]);
 // The fields whose texts became items, which have a status.
 const ITEM_FIELDS = new Map([
@@ -90,6 +91,8 @@ function downfall(session, entry) {
 function fields(session, entry, pattern) {
   return Object.entries(entry).map(([name, value]) => {
     if (PLACED_FIELDS.has(name)) return null;
+    if (name === "evidence" && Array.isArray(value))
+      return evidenceSection(session, entry, pattern);
     const items = listOf(entry.ledger.items).filter((id) => id[0] === ITEM_FIELDS.get(name));
     if (items.length && items.every((id) => session.get(id))) {
       return listing(spelledOut(name), items, (id) => mention(session, id, pattern));

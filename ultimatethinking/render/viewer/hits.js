@@ -7,6 +7,7 @@ const MOST_HITS = 5000; // the server sends no more
 class Hits {
   section = byId("hits");
   turn = 0;
+  workspaces = []; // all that are known, so that a folder's short name can mean no other
 
   /** `besides` is the session whose own matches the timeline shows. */
   search(text, besides) {
@@ -35,7 +36,7 @@ class Hits {
     const { text, id: besides } = this.wanted;
     const where = besides ? "other sessions" : "all sessions";
     if (!total) return el("h2", besides ? "No match in any other session." : "Nothing matches.");
-    const folders = shortNames(matches.map((match) => match.workspace));
+    const folders = shortNames([...this.workspaces, ...matches.map((match) => match.workspace)]);
     const bySession = Map.groupBy(matches, ({ workspace, sessionId }) =>
       keyOf({ workspace, id: sessionId }),
     );
@@ -50,9 +51,13 @@ class Hits {
         members.map((match) => hitLink(match, text)),
       ];
     };
+    const heading = el("h2", `${counted(total, "match", "matches")} in ${where}`);
+    heading.addEventListener("click", () =>
+      heading.nextSibling.scrollIntoView({ block: "center" }),
+    );
     return el(
       "div",
-      el("h2", `${counted(total, "match", "matches")} in ${where}`),
+      heading,
       [...bySession.values()].map(group),
       matches.length < total && this.more(),
     );

@@ -92,6 +92,7 @@ class LivePage {
       if (!this.onSessionPage) this.projects.show(address.read().project, this.shown);
     }
     this.listed = listed;
+    this.hits.workspaces = sessions.map((session) => session.workspace);
     this.menu.show(sessions, this.shown);
     this.follower.notice(sessions, this.shown);
   }

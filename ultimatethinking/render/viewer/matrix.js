@@ -8,12 +8,14 @@ const MEASURED_KINDS = new Map([
 ]);
 const BEST_SCORE = 10;
 
-const isNumber = (value) => typeof value === "number";
 const figure = (value) => (isNumber(value) ? NUMBER.format(value) : asText(value ?? "–"));
-const toDecimals = (value, decimals) =>
-  figure(isNumber(value) ? Number(value.toFixed(decimals)) + 0 : value); // + 0 makes -0 a 0
-const objectsIn = (value) => listOf(value).filter(isObject);
-const inWords = (names) => new Intl.ListFormat("en").format(names.map(asText));
+
+/** 6.20 stands beside 6.19, but a whole number needs no zeros. */
+function toDecimals(value, decimals) {
+  if (!isNumber(value) || Number.isInteger(value)) return figure(value);
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return value.toLocaleString("en", { ...digits, signDisplay: "negative" });
+}
 
 function isMatrix({ tool, data }) {
   const named = (list) => listOf(list).length > 0 && list.every((each) => each?.name);
@@ -86,9 +88,9 @@ function scaledOverAll({ criteria, options }) {
 
 function decimalsToTellApart(scores) {
   const distinct = [...new Set(scores.filter(isNumber))];
-  const apart = (decimals) => new Set(distinct.map((each) => toDecimals(each, decimals))).size;
+  const apart = (decimals) => new Set(distinct.map((each) => each.toFixed(decimals))).size;
   let decimals = 2;
-  while (decimals < 14 && apart(decimals) < distinct.length) decimals++;
+  while (decimals < 15 && apart(decimals) < distinct.length) decimals++;
   return decimals;
 }
 
@@ -180,9 +182,7 @@ function flipPoints(matrix) {
   if (options.length === 1) return null;
   const sentence = (flip, at) => {
     const present = criteria.find(({ name }) => name === flip.criterion)?.weight;
-    const lead = flip.winner
-      ? [el("b", asText(flip.winner)), " leads"]
-      : "other options share the lead";
+    const lead = flip.winner ? `${asText(flip.winner)} leads` : "other options share the lead";
     const name = `“${asText(flip.criterion)}”, now ${figure(present)}. `;
     if (!isNumber(present) || !isNumber(flip.weight)) return el("li", name, lead, ".");
     const direction = flip.weight > present ? 1 : -1;

@@ -25,6 +25,8 @@ const statusOf = (entry) => (STATUSES.has(entry.status) ? entry.status : "open")
 const hasFallen = (entry) => FALLEN.has(entry.status);
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const listOf = (value) => (Array.isArray(value) ? value : []);
+const objectsIn = (value) => listOf(value).filter(isObject);
+const isNumber = (value) => typeof value === "number";
 
 function kindOf(entry) {
   if (isThought(entry)) return entry.category ?? (entry.isRevision ? "revision" : "thought");
@@ -52,6 +54,7 @@ class Session {
     this.items = [...(data.goal ? [goalItem(data.goal)] : []), ...data.items];
     this.entries = new Map([...data.nodes, ...this.items].map((entry) => [entry.id, entry]));
     this.thoughts = data.nodes.filter(isThought);
+    this.hasReceipts = this.thoughts.some((thought) => listOf(thought.receipts).length > 0);
     this.conclusions = new Set(data.conclusions);
     this.openFindings = new Set(data.openFindings);
     this.dependents = new Map([...this.entries.keys()].map((id) => [id, []]));
