@@ -42,6 +42,8 @@ def test_cards_are_selected_newest_first_within_their_workspace(store):
     assert selected(store, session=KEY, ids=["t2", "t9"]) == ["one/t2"]
     assert selected(store, session=FOREIGN) == []
     assert selected(store, rows=range(100)) == selected(store)
+    add(store, card(3, "Part of the goal", id="c1", chain=None))
+    assert selected(store, of_goal=True) == ["one/c1"]
 
 
 def test_terms_are_counted_for_one_workspace_and_leave_with_their_session(store):

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import threading
 from contextlib import ExitStack, closing
@@ -110,9 +111,11 @@ def start_view(store, workspace):
     """Runs the real command. The process has the address that it printed in `url`."""
     processes = []
 
-    def start(*words, store_flags=("--dir", store)):
+    def start(*words, database_url=None):
+        place = {"DATABASE_URL": database_url} if database_url else {"DIR": str(store)}
         process = subprocess.Popen(
-            [*COMMAND, "view", *store_flags, *words],
+            [*COMMAND, "view", *words],
+            env=os.environ | {f"ULTIMATE_THINKING_{name}": place[name] for name in place},
             cwd=workspace,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

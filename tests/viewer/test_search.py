@@ -61,3 +61,15 @@ def test_the_goal_and_its_criteria_are_found_in_the_session_on_the_screen(agent,
     page.keyboard.press("Enter")
     expect_entry(page, "Speed up the import")
     expect(page.locator("#side mark")).to_have_text("warehouse")
+
+
+def test_the_goal_and_criteria_of_another_session_are_found_and_opened(writer, watch):
+    goal = {"goalTitle": "Speed up the import", "criteria": ["The IMPORT takes a minute"]}
+    writer.call("create_thinking_session", sessionId="old", **goal)
+    writer.think("Profile the import.", sessionId="old")
+    writer.think("Something else.", 1, sessionId="new")
+    page = watch("#search=the import")
+    expect(page.locator(".hit .head")).to_have_text(["goal", "c1criterion", "t1"])
+    page.click(".hit:has-text('minute')")
+    expect(page.locator("#side mark")).to_have_text("The IMPORT")
+    assert chosen(page) == "c1"

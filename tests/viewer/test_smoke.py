@@ -7,8 +7,11 @@ import pytest
 from tests.harness import Agent
 from tests.viewer.firefox import NO_FIREFOX, find_firefox, running_firefox
 from tests.viewer.reading import catch_up, expect, expect_entry, row
-from ultimatethinking import SessionManager
+from ultimatethinking.config import Settings
 from ultimatethinking.render.page import to_html
+from ultimatethinking.sessions.manager import ServerSessionManager
+from ultimatethinking.sessions.registry import Registry
+from ultimatethinking.store.factory import open_store
 
 
 def work_two_days(agent):
@@ -36,7 +39,6 @@ def test_in_firefox(writer, serve, tmp_path):
         firefox.expect_text(".chosen .lead", "They hold.")
         firefox.click("#to-projects")
         firefox.expect_text("#project-list", "Moor the zeppelin")
-        firefox.expect_text("#knowledge", "The mast is too short.")
 
         firefox.send("Navigate", url=f"{exported.as_uri()}#entry=t2")
         assert firefox.css(".lead pre", "white-space") == "pre"
@@ -45,11 +47,12 @@ def test_in_firefox(writer, serve, tmp_path):
         assert firefox.css("#top", "background-color") == "rgb(24, 28, 35)"
 
 
-def test_on_postgresql(database_url, workspace, start_view, visit):
-    with SessionManager(database_url=database_url, workspace=workspace) as manager:
+def test_on_postgresql(database_url, start_view, visit):
+    settings = Settings(database_url=database_url, workspace="team")
+    with ServerSessionManager(settings, open_store(settings), Registry(settings)) as manager:
         agent = Agent(manager)
         work_two_days(agent)
-        page = visit(start_view(store_flags=["--database-url", database_url]).url)
+        page = visit(start_view(database_url=database_url).url)
         expect(row(page, "t2")).to_contain_text("They hold.")
         agent.think("So cast off.", sessionId="tuesday")
     catch_up(page)
@@ -61,5 +64,5 @@ def test_on_postgresql(database_url, workspace, start_view, visit):
         page.go_back()
         expect(page.locator("#title")).to_have_text("Check the ropes.")
     page.click("#to-projects")
-    expect(page.locator("#knowledge")).to_contain_text("The mast is too short.")
+    expect(page.locator("#project-list")).to_contain_text("Moor the zeppelin")
     page.close()

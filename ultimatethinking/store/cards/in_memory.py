@@ -158,5 +158,6 @@ def _meets(stored: StoredCard, selection: Selection) -> bool:
         and (selection.path is None or selection.path in card.paths)
         and selection.session in (None, (stored.workspace, stored.session_id))
         and (selection.ids is None or card.id in selection.ids)
+        and (not selection.of_goal or card.chain is None)
         and selection.chain in (None, card.chain)
     )

@@ -80,6 +80,7 @@ class Selection(NamedTuple):
     ids: Collection[str] | None = None
     roles: Collection[Role] | None = None
     chain: int | None = None
+    of_goal: bool = False  # only the goals, their items and the steps of plans
     pinned: bool = False
     path: str | None = None  # a file that the card is anchored to
     waiting: bool = False  # only those whose terms are not indexed yet

@@ -140,6 +140,8 @@ class Reader:
             wanted["role = ANY(%s)"] = [role.value for role in selection.roles]
         if selection.chain is not None:
             wanted["chain = %s"] = selection.chain
+        if selection.of_goal:
+            wanted["chain IS NULL"] = None
         if selection.pinned:
             wanted["pinned AND NOT imported"] = None
         if (path := selection.path) is not None:

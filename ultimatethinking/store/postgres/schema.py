@@ -52,6 +52,8 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
             terms bytea, term_hashes bigint[], UNIQUE (session, id))""",
         """CREATE INDEX thinking_cards_by_role
             ON thinking_cards (workspace_digest, role, at) WHERE role IS NOT NULL""",
+        """CREATE INDEX thinking_cards_of_goals
+            ON thinking_cards (workspace_digest) WHERE chain IS NULL""",
         "CREATE INDEX thinking_cards_pinned ON thinking_cards (workspace_digest) WHERE pinned",
         """CREATE INDEX thinking_cards_waiting
             ON thinking_cards (workspace_digest) WHERE terms IS NULL""",

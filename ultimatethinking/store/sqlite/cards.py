@@ -164,6 +164,8 @@ def _conditions(selection: Selection, in_scope: str) -> tuple[list[str], list[ob
         require("role IS NOT NULL")
     if selection.chain is not None:
         require("chain = ?", selection.chain)
+    if selection.of_goal:
+        require("chain IS NULL")
     if selection.pinned:
         require("pinned AND NOT imported")
     return conditions, values

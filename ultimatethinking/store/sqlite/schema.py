@@ -46,6 +46,7 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
             UNIQUE (session, id))""",
         "CREATE INDEX cards_by_role ON cards (scope, role, at) WHERE role IS NOT NULL",
         "CREATE INDEX cards_by_chain ON cards (session, chain) WHERE role IS NOT NULL",
+        "CREATE INDEX cards_of_goals ON cards (scope) WHERE chain IS NULL",
         "CREATE INDEX cards_pinned ON cards (scope, at) WHERE pinned",
         """CREATE TABLE card_paths (
             scope TEXT NOT NULL, path TEXT NOT NULL, row INTEGER NOT NULL,
