@@ -175,12 +175,12 @@ def test_four_basic_fields_get_answers_and_no_praise(agent):
     assert [replies[tool]["verdict"] for tool in VERDICTS] == [
         *("untested", "unsupported", "incomplete")
     ]
-    assert by_code(replies["completeness_check"]["blocking"]) == {"no-conclusion": ["t3"]}
-    assert replies["reasoning_guidance"]["move"] == "conclude"
+    assert by_code(replies["completeness_check"]["blocking"]) == {"no-evidence": ["t3"]}
+    assert replies["reasoning_guidance"]["move"] == "add-evidence"
     assert replies["reflect_and_critique"]["target"] == "t3"
-    assert replies["analyze_session"]["evidence"]["score"] is None
+    assert replies["analyze_session"]["evidence"]["score"] == 0
     assert replies["reasoning_quality"]["depth"]["score"] is None
-    assert "thoughtIds" in replies["synthesize"]["note"]
+    assert ids(replies["synthesize"]["kept"]) == ["t3"]
 
 
 def test_records_survive_a_restart_and_go_stale_with_their_target(new_server, tmp_path):

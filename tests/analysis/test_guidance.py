@@ -37,13 +37,15 @@ def test_each_move_gives_way_to_the_next(agent):
         agent.think(f"Settled {expected[1][0]}.", resolves=expected[1])
     assert move()[0] == "conclude"
     conclusion = agent.think("It is fixed.", category="conclusion")["id"]
+    assert move() == ("add-evidence", [conclusion])
+    agent.think("The import works.", evidence=["it starts"], resolves=[conclusion])
     assert move() == ("stop", [conclusion])
-    assert "unsupported (no-evidence" in agent.call("reasoning_guidance")["why"]
+    assert "gaps (no-reasoning" in agent.call("reasoning_guidance")["why"]
 
 
 def test_a_later_conclusion_moves_on_from_stale_thoughts(agent):
     agent.think("A guess.")
     agent.think("It builds on the guess.", references=["t1"])
     agent.think("The guess is wrong.", refutes=["t1"])
-    agent.think("Something else it is.", category="conclusion")
+    agent.think("Something else it is.", category="conclusion", evidence=["the trace"])
     assert agent.call("reasoning_guidance")["move"] == "stop"

@@ -47,7 +47,12 @@ def test_restating_an_objection_does_not_make_it_the_last_thoughts_own(agent):
 def test_an_objection_to_a_fallen_thought_or_in_another_chain_passes(agent):
     agent.think("Use the queue.", counterArguments=["It is costly"])
     agent.think("Use cron.", 1, counterArguments=["It is coarse"])
-    assert codes(end(agent, isRevision=True, revisesThought=1)) == []
+    assert codes(end(agent, refutes=["t2"])) == []
+
+
+def test_an_objection_that_a_closing_revision_takes_over_is_no_caveat(agent):
+    agent.think("Use cron.", counterArguments=["It is coarse"])
+    assert codes(end(agent, isRevision=True, revisesThought=1)) == ["open-items"]
 
 
 def test_an_objection_whose_answer_fell_is_open_again(agent):

@@ -3,7 +3,7 @@
 from ultimatethinking.analysis.remarks import remark
 from ultimatethinking.analysis.repeats import Ideas
 from ultimatethinking.analysis.standing import Standing
-from ultimatethinking.ledger.conclusions import CLAIMS, chain_of
+from ultimatethinking.ledger.conclusions import chain_of
 from ultimatethinking.ledger.model import Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
 
@@ -19,7 +19,7 @@ def bias_signals(standing: Standing, ideas: Ideas) -> list[Json]:
         only = hypotheses[-1].id
         message = f"{only} is the only hypothesis, and no alternative is on record."
         signals.append(remark("one-hypothesis", [only], message))
-    if rise := _unearned_rise(chain, ideas):
+    if rise := _unearned_rise(ledger, chain, ideas):
         earlier, later = rise
         message = (
             f"Confidence rose from {earlier.confidence} in {earlier.id} to {later.confidence} in "
@@ -54,7 +54,7 @@ def compared_options(ledger: Ledger, chain: int) -> list[str]:
     return names
 
 
-def _unearned_rise(chain: list[Node], ideas: Ideas) -> tuple[Node, Node] | None:
+def _unearned_rise(ledger: Ledger, chain: list[Node], ideas: Ideas) -> tuple[Node, Node] | None:
     """The latest active claim that is surer than those it follows from, on no new evidence."""
     evidence: set[str] = set()
     known_at: dict[Node, int] = {}
@@ -64,10 +64,10 @@ def _unearned_rise(chain: list[Node], ideas: Ideas) -> tuple[Node, Node] | None:
     for node in chain:
         evidence.update(map(same_text_key, node.evidence))
         linked = [basis[i] for i in (*node.references, *node.revises, ideas.of(node)) if i in basis]
-        if not linked and surest and node.category == "conclusion":
+        if not linked and surest and ledger.is_conclusion(node):
             linked = [surest]
         earlier = max(linked, key=_sureness, default=None)
-        is_claim = node.category in CLAIMS or earlier is not None
+        is_claim = ledger.is_claim(node) or earlier is not None
         if node.confidence is None or not is_claim:
             if earlier:
                 basis[node.id] = earlier

@@ -1,19 +1,32 @@
 """The one next move: the first rule that applies."""
 
 from ultimatethinking.analysis import remarks
+from ultimatethinking.analysis.completeness import blocking_findings
+from ultimatethinking.analysis.critique import EVEN_ODDS, stated_confidence
 from ultimatethinking.analysis.entries import mark
 from ultimatethinking.analysis.repeats import REPEATED_CODE
 from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.graph.load import loads
-from ultimatethinking.ledger.conclusions import active_conclusion, neglected
+from ultimatethinking.ledger.conclusions import final_conclusion, neglected
 from ultimatethinking.ledger.kinds import Kind
-from ultimatethinking.ledger.model import Item, Json
+from ultimatethinking.ledger.model import Item, Json, Node
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.support import resting_on
+from ultimatethinking.ledger.witnesses import evidence_test
 from ultimatethinking.prose.text import listed
 
 
 def next_move(ledger: Ledger) -> Json:
-    rules = (_fix_error, _revisit_stale, _break_loop, _answer, _test, _next_step)
+    rules = (
+        _fix_error,
+        _fix_warning,
+        _revisit_stale,
+        _break_loop,
+        _answer,
+        _test,
+        _next_step,
+        _test_hypothesis,
+    )
     return next(filter(None, (rule(ledger) for rule in rules)), None) or _finish(ledger)
 
 
@@ -35,11 +48,18 @@ def _fix_error(ledger: Ledger) -> Json | None:
     return _from_remark("fix-error", remarks.error(ledger, first), fix)
 
 
+def _fix_warning(ledger: Ledger) -> Json | None:
+    for finding in blocking_findings(ledger):
+        fix = f"Resolve {finding.id} if the finding is wrong."
+        return _from_remark("fix-error", remarks.warning(ledger, finding), fix)
+    return None
+
+
 def _revisit_stale(ledger: Ledger) -> Json | None:
-    stale = neglected(ledger)
+    stale = neglected(ledger.chain)
     if not stale:
         return None
-    stale.sort(key=lambda node: node.category != "conclusion")
+    stale.sort(key=lambda node: not ledger.is_conclusion(node))
     cause = remarks.fallen(ledger, stale[0])
     cause["about"] = list(dict.fromkeys([*cause["about"][:2], *(node.id for node in stale)]))
     fix = "Revise each stale thought, resolve it if it still holds, or conclude without it."
@@ -90,19 +110,51 @@ def _first_open(ledger: Ledger, move: str, items: list[Item], fix: str) -> Json 
     return _from_remark(move, found, fix)
 
 
+def _test_hypothesis(ledger: Ledger) -> Json | None:
+    """With no conclusion, and no hypothesis ready to become one, the surest is tested first."""
+    conclusion = final_conclusion(ledger)
+    hypotheses = [n for n in ledger.chain_thoughts() if n.active and n.category == "hypothesis"]
+    if not hypotheses or (conclusion and conclusion.active):
+        return None
+    evidenced = resting_on(ledger, evidence_test(ledger))
+    if any(_is_ready(ledger, node, evidenced) for node in hypotheses):
+        return None
+    hypotheses.sort(key=lambda node: (-stated_confidence(node), -node.order))
+    first = hypotheses[0]
+    stated = "" if first.confidence is None else f" at confidence {first.confidence}"
+    why = (
+        f"{first.id} is a hypothesis{stated} that nothing has tested. Test it, then send the "
+        "evidence with resolves or refutes."
+    )
+    return _move("test-hypothesis", [node.id for node in hypotheses], why)
+
+
+def _is_ready(ledger: Ledger, hypothesis: Node, evidenced: set[str]) -> bool:
+    """Evidence that prompted a guess is no test of it, if its author still thinks it unlikely."""
+    if any(witness is not hypothesis for witness in ledger.direct_witnesses(hypothesis)):
+        return True
+    tests = ledger.items_of([hypothesis], Kind.DISCONFIRMING_TEST)
+    is_likely = hypothesis.id in evidenced and stated_confidence(hypothesis) >= EVEN_ODDS
+    return is_likely or any(test.completed for test in tests)
+
+
 def _finish(ledger: Ledger) -> Json:
-    last, conclusion = ledger.last_thought, active_conclusion(ledger)
+    last, conclusion = ledger.last_thought, final_conclusion(ledger)
     if not last:
         return _move("start", [], "There is no thought yet. Send the problem as thought 1.")
-    if not conclusion:
-        standing = [node for node in ledger.chain_thoughts() if node.active]
-        hypotheses = [node.id for node in reversed(standing) if node.category == "hypothesis"]
+    if not (conclusion and conclusion.active):
+        active = [node for node in ledger.chain_thoughts() if node.active]
+        hypotheses = [node.id for node in reversed(active) if node.category == "hypothesis"]
+        state = f"{conclusion.id} is {conclusion.status}" if conclusion else "no conclusion stands"
         why = (
-            "Nothing on record blocks, and no conclusion stands. When you have the answer, send it "
+            f"Nothing on record blocks, and {state}. When you have the answer, send it "
             "with category conclusion and references to what it rests on."
         )
-        return _move("conclude", hypotheses or [node.id for node in standing[-1:]], why)
-    verdict, gaps = Standing(ledger, conclusion).verification()
+        return _move("conclude", hypotheses or [node.id for node in active[-1:]], why)
+    standing = Standing(ledger, conclusion)
+    if not standing.has_evidence:
+        return _move("add-evidence", [conclusion.id], standing.lack_of_evidence()["message"])
+    verdict, gaps = standing.verification()
     why = f"{conclusion.id} stands and nothing blocks."
     if gaps:
         codes = ", ".join(dict.fromkeys(gap["code"] for gap in gaps))

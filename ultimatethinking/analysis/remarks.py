@@ -49,6 +49,13 @@ def error(ledger: Ledger, finding: LoggedFinding, code: str = "error") -> Json:
     )
 
 
+def warning(ledger: Ledger, finding: LoggedFinding) -> Json:
+    """A warning that counts in a verdict, under its own code and in its own words."""
+    about = [finding.thought, finding.id]
+    flagged = ledger.nodes[finding.thought].flagged
+    return remark(finding.code, about, finding.message, flagged=flagged)
+
+
 def fallen(ledger: Ledger, node: Node, code: str = "fallen") -> Json:
     """Why a thought no longer stands, down to the root cause."""
     if node.status != "stale":

@@ -1,9 +1,9 @@
 """Tells thoughts that say something new from those that repeat, so that a repeat earns nothing."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ultimatethinking.ledger import fold
+from ultimatethinking.ledger import fold, window
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.event_builders import replay_event
 from ultimatethinking.ledger.events import ThoughtAdded, ThoughtChecked
@@ -36,6 +36,8 @@ def find_ideas(ledger: Ledger) -> Ideas:
         idea = ideas.first[node.id] = by_text.setdefault(same_text_key(node.text), nearly)
         substance = set(_substance(node, ideas, said.get(idea, set())))
         substance.update(("counterArguments", text) for text in _objections(ledger, node))
+        if ledger.is_conclusion(node):  # Closing a chain can make it one, as a category does.
+            substance.add(("category", "conclusion"))
         if idea in said and substance <= said[idea]:
             ideas.repeats.add(node.id)
         said.setdefault(idea, set()).update(substance)
@@ -74,10 +76,39 @@ def before_repeats(ledger: Ledger, ideas: Ideas) -> Ledger:
         trailing.add(node_id)
     if not trailing:
         return ledger
+    if not any(_had_effect(ledger, ledger.nodes[node_id], trailing) for node_id in trailing):
+        return _without(ledger, trailing)
     earlier = Ledger()
     for node in ledger.nodes.values():
         if node.id not in trailing:
             _replay(ledger, node, earlier)
+    return earlier
+
+
+def _had_effect(ledger: Ledger, repeat: Node, trailing: set[str]) -> bool:
+    """Whether it may have changed a status: it revises, or is the first to settle something."""
+    if repeat.revises:
+        return True
+    for target in repeat.settles:
+        settled = (
+            ledger.nodes.get(target) or ledger.items.get(target) or ledger.findings.get(target)
+        )
+        for name in ("resolved_by", "refuted_by", "restored_by"):
+            if not trailing.isdisjoint(getattr(settled, name, [])[:1]):
+                return True
+    return False
+
+
+def _without(ledger: Ledger, repeats: set[str]) -> Ledger:
+    """A ledger for reading only. It shares the other thoughts, so nothing has to be replayed."""
+    earlier = Ledger()
+    for node in ledger.nodes.values():
+        if node.id not in repeats:
+            window.insert_node(earlier, node)
+    for item in ledger.items.values():
+        if holders := dict.fromkeys(i for i in item.holders if i not in repeats):
+            resolved_by = [i for i in item.resolved_by if i not in repeats]
+            window.insert_item(earlier, replace(item, holders=holders, resolved_by=resolved_by))
     return earlier
 
 

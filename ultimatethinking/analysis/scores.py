@@ -10,11 +10,12 @@ from ultimatethinking.analysis.repeats import before_repeats, find_ideas
 from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.graph.load import loads
 from ultimatethinking.graph.support import with_several
-from ultimatethinking.ledger.conclusions import CLAIMS, default_target, neglected
+from ultimatethinking.ledger.conclusions import default_target, neglected
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.support import in_error, resting_on
+from ultimatethinking.ledger.witnesses import evidence_finder, evidence_test
 
 _FULL_DEPTH = 5
 _RECENT = 10
@@ -32,7 +33,7 @@ class Scores:
         self._ledger = before_repeats(live, self._ideas)
         self._chain = self._ledger.chain_thoughts()
         self._active = [node for node in self._chain if node.active]
-        self._claims = [node for node in self._active if node.category in CLAIMS]
+        self._claims = [node for node in self._active if self._ledger.is_claim(node)]
 
     def as_of(self) -> Json:
         """Says so when the last thoughts were repeats, which the scores leave out."""
@@ -55,12 +56,12 @@ class Scores:
             "assumptions": items[Kind.ASSUMPTION],
             "evidence": len({same_text_key(text) for n in self._active for text in n.evidence}),
             "challenges": items[Kind.OBJECTION] + items[Kind.DISCONFIRMING_TEST],
-            "conclusions": self._count(n for n in self._claims if n.category == "conclusion"),
+            "conclusions": self._count(n for n in self._claims if ledger.is_conclusion(n)),
         }
         return _score(sum(map(bool, counts.values())), len(counts) if self._chain else 0, counts)
 
     def evidence(self) -> Json:
-        evidenced = resting_on(self._ledger, self._ledger.has_evidence)
+        evidenced = resting_on(self._ledger, evidence_test(self._ledger))
         claims = self._count(self._claims)
         backed = self._count(node for node in self._claims if node.id in evidenced)
         return _score(backed, claims, {"claims": claims, "withEvidence": backed})
@@ -112,19 +113,16 @@ class Scores:
     def evidence_strength(self) -> Json:
         ledger = self._ledger
 
-        def observations(node: Node) -> Iterable[str]:
-            return (same_text_key(text) for w in ledger.witnesses(node) for text in w.evidence)
-
         def passed_a_test(node: Node) -> bool:
             return any(
                 ledger.item_status(i) == "resolved"
                 for i in ledger.items_of([node], Kind.DISCONFIRMING_TEST)
             )
 
-        evidenced = resting_on(ledger, ledger.has_evidence) - self._faulty
+        evidenced = resting_on(ledger, evidence_test(ledger)) - self._faulty
         merits = {
             "withEvidence": evidenced,
-            "corroborated": evidenced & with_several(ledger, observations),
+            "corroborated": evidenced & with_several(ledger, evidence_finder(ledger, most=2)),
             "tested": evidenced & resting_on(ledger, passed_a_test),
         }
         counts = {
@@ -136,16 +134,20 @@ class Scores:
 
     def bias_risk(self) -> Json:
         target = default_target(self._ledger)
-        if not target or target.category not in CLAIMS:
+        if not target or not self._ledger.is_claim(target):
             return _score(0, 0, {"signals": 0, "checked": 0})
-        signals = len(bias_signals(Standing(self._ledger, target), self._ideas))
-        return _score(signals, len(SIGNALS), {"signals": signals, "checked": len(SIGNALS)})
+        signals = [
+            found["code"] for found in bias_signals(Standing(self._ledger, target), self._ideas)
+        ]
+        counts = {"signals": len(signals), "checked": len(SIGNALS)}
+        named = {"signals": signals} if signals else {}
+        return _score(len(signals), len(SIGNALS), counts) | named
 
     def coherence(self) -> Json:
         ledger = self._ledger
         active = self._count(self._active)
         unsound = self._count(node for node in self._active if node.id in self._faulty)
-        stale = self._count(neglected(ledger))
+        stale = self._count(neglected(ledger.chain))
         errors = self._count(ledger.nodes_of(f.thought for f in ledger.chain_errors()))
         counts = {"active": active, "inError": unsound, "stale": stale, "errors": errors}
         # Divided by the errors too, or one wrong sum among a thousand thoughts would leave 99.

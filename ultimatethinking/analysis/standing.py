@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ultimatethinking.analysis import remarks
-from ultimatethinking.checks.overconfident import HIGH_CONFIDENCE
-from ultimatethinking.ledger.conclusions import CLAIMS
+from ultimatethinking.analysis.findings import GAP_CODES, open_findings_of
+from ultimatethinking.checks.overconfident import HIGH_CONFIDENCE, Overconfident, was_tried
+from ultimatethinking.ledger.conclusions import chain_of
 from ultimatethinking.ledger.kinds import CHALLENGES, DOUBTS, Kind
 from ultimatethinking.ledger.model import Item, Json, Node
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.witnesses import evidence_test, witnesses_of
+from ultimatethinking.prose.text import listed
 
 
 class Standing:
@@ -21,12 +24,19 @@ class Standing:
     @cached_property
     def witnesses(self) -> list[Node]:
         """The tests and resolvers outside the support, whose evidence counts as its own."""
-        found = {witness for node in self.support for witness in self.ledger.witnesses(node)}
+        found = witnesses_of(self.ledger, self.support)
         return sorted(found.difference(self.support), key=lambda node: node.order)
 
     @cached_property
+    def relied_on(self) -> list[Node]:
+        """The support, its witnesses, and the thoughts that meet the goal's criteria."""
+        criteria = self.ledger.goal.criteria if self.ledger.goal else ()
+        meeting = (node for criterion in criteria for node in self.ledger.resolvers(criterion))
+        return list(dict.fromkeys([*self.support, *self.witnesses, *meeting]))
+
+    @cached_property
     def has_evidence(self) -> bool:
-        return self.ledger.evidence_in_support(self.target)
+        return any(map(evidence_test(self.ledger), self.support))
 
     @cached_property
     def is_challenged(self) -> bool:
@@ -45,7 +55,7 @@ class Standing:
 
     @cached_property
     def lost_doubts(self) -> list[Json]:
-        """What was still open when it left the window can no longer be named, or settled."""
+        """Doubts that left the window while open. Nothing can name them, so none can be settled."""
         heir = next((node.id for node in self.support if "doubt" in node.inherited), None)
         message = (
             f"{heir} rests on thoughts that left the window with an error or an item still open: "
@@ -78,17 +88,18 @@ class Standing:
             if support.intersection(item.holders).difference(item.refuted_by)
         ]
 
-    @property
+    @cached_property
     def overconfident(self) -> Node | None:
-        """The latest claim that is very sure, in a support that nothing has challenged."""
-        if self.is_challenged:
-            return None
-        for node in reversed(self.support):
-            is_claim = node is self.target or node.category in CLAIMS
-            dismissed = any(f.code == "overconfident" and f.resolved_by for f in node.findings)
-            if is_claim and (node.confidence or 0) >= HIGH_CONFIDENCE and not dismissed:
-                return node
-        return None
+        """The latest claim that is very sure, in a support against which nothing was tried."""
+        sure = (
+            node
+            for node in reversed(self.support)
+            if (node.confidence or 0) >= HIGH_CONFIDENCE
+            and (node is self.target or self.ledger.is_claim(node))
+            and not any(f.code == Overconfident.code and f.resolved_by for f in node.findings)
+        )
+        latest = next(sure, None)
+        return latest if latest and not any(map(was_tried(self.ledger), self.support)) else None
 
     def review(self) -> str:
         if self.breaks:
@@ -104,15 +115,21 @@ class Standing:
             return "unsupported", gaps
         return "gaps" if gaps else "supported", gaps
 
+    def lack_of_evidence(self) -> Json:
+        name = self.target.id
+        unlinked = [n.id for n in chain_of(self.ledger, self.target) if n.active and n.evidence]
+        fix = f"record what you observed in evidence, on a thought that resolves {name}"
+        if unlinked:
+            fix = f"revise it to reference what it rests on ({listed(unlinked)} had evidence)"
+        message = f"Nothing in the support of {name} has evidence: {fix}."
+        return remarks.remark("no-evidence", [name], message)
+
     def _gaps(self) -> Iterator[Json]:
         ledger, name = self.ledger, self.target.id
         if not self.has_evidence:
-            yield remarks.remark(
-                "no-evidence",
-                [name],
-                f"Nothing in the support of {name} has evidence: "
-                f"record what you observed in evidence, on a thought that resolves {name}.",
-            )
+            yield self.lack_of_evidence()
+        for finding in open_findings_of(ledger, self.relied_on, GAP_CODES):
+            yield remarks.warning(ledger, finding)
         for finding in ledger.open_errors(self.witnesses):
             yield remarks.error(ledger, finding, "error-in-evidence")
         if not self.has_reasoning:
@@ -125,8 +142,8 @@ class Standing:
             yield remarks.remark(
                 "overconfident",
                 [sure.id],
-                f"{sure.id} has confidence {sure.confidence}, and no objection or test was raised: "
-                "pass objections to adversarial_review.",
+                f"{sure.id} has confidence {sure.confidence}, and nothing was tried against it: "
+                "record a run that resolves it, or pass objections to adversarial_review.",
             )
         yield from self.failed_tests
         yield from self.lost_doubts

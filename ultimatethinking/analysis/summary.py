@@ -79,7 +79,7 @@ def summarize(ledger: Ledger, most_highlights: int) -> Json:
             zip(("status", "by"), ledger.fate(subject.id) or (), strict=True)
         )
 
-    stale = sorted(survey.fallen["stale"], key=lambda node: node.category != "conclusion")
+    stale = sorted(survey.fallen["stale"], key=lambda node: not ledger.is_conclusion(node))
     # After a compaction an agent starts again at 1, and only then asks where it was.
     interrupted = ledger.interrupted_chain
     left_behind = list(interrupted.thoughts.values()) if interrupted else []

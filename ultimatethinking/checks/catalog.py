@@ -3,6 +3,7 @@
 from ultimatethinking.checks.arithmetic import Arithmetic
 from ultimatethinking.checks.broken_citation import BrokenCitation
 from ultimatethinking.checks.changed_citation import ChangedCitation
+from ultimatethinking.checks.contradicted_claim import ContradictedClaim
 from ultimatethinking.checks.open_items import OpenItems
 from ultimatethinking.checks.outdated_figure import OutdatedFigure
 from ultimatethinking.checks.overconfident import Overconfident
@@ -23,6 +24,7 @@ CHECKS: list[type[Check]] = [
     Secret,
     PromptInjection,
     UnknownReference,
+    ContradictedClaim,
     OutdatedFigure,
     ChangedCitation,
     OpenItems,

@@ -4,7 +4,7 @@ from itertools import islice
 from ultimatethinking.ledger.chain_index import ChainIndex, index_of
 from ultimatethinking.ledger.conclusions import stale_conclusions
 from ultimatethinking.ledger.kinds import ITEM_KINDS, Kind, kind_of
-from ultimatethinking.ledger.model import Chain, LoggedFinding, Node
+from ultimatethinking.ledger.model import Chain, LoggedFinding, Node, same_text_key
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Finding, Thought, View
@@ -42,7 +42,7 @@ class OpenItems(Repairable):
         if not node.ends_chain:
             return
         left = [
-            *_stale_conclusions(index, node),
+            *_stale_conclusions(ledger.chains[node.chain], node),
             *_objections(ledger, index, node),
             *_unmet(ledger),
         ]
@@ -67,8 +67,6 @@ class OpenItems(Repairable):
 
 
 def _file(index: ChainIndex[Node], chain: Chain, node: Node) -> None:
-    if node.category == "conclusion":
-        index.add(node, {"conclusion": node})
     if node.findings and any(finding.code == _CODE for finding in node.findings):
         index.add(node, {"reported": node})
     # `depends_on` changes as thoughts fall and are restored, so the index goes by `references`.
@@ -76,15 +74,13 @@ def _file(index: ChainIndex[Node], chain: Chain, node: Node) -> None:
         index.add(node, {"links out": node})
 
 
-def _stale_conclusions(index: ChainIndex[Node], last: Node) -> list[str]:
+def _stale_conclusions(chain: Chain, last: Node) -> list[str]:
     """As `stale_conclusions`, but bounded. If `last` is one, stale-premise has reported it."""
-    if last.category == "conclusion" and last.active:
-        return []
     stale = []
-    for conclusion in index.newest("conclusion", _LOOK_BACK):
+    for conclusion in islice(reversed(chain.conclusions.values()), _LOOK_BACK):
         if conclusion.active:
             break
-        if conclusion.status == "stale":
+        if conclusion.status == "stale" and conclusion is not last:
             stale.append(conclusion.id)
     return stale[::-1]
 
@@ -92,12 +88,16 @@ def _stale_conclusions(index: ChainIndex[Node], last: Node) -> list[str]:
 def _objections(ledger: Ledger, index: ChainIndex[Node], last: Node) -> list[str]:
     """As `Ledger.open_items`, but bounded, and without those that only `last` raises."""
     newest = ledger.counters.get(Kind.OBJECTION, 0)
+    caveats = set(map(same_text_key, last.fields.get("counterArguments", ())))
     found = [
         item
         for number in range(max(0, newest - _LOOK_BACK) + 1, newest + 1)
         if (item := ledger.items.get(f"{Kind.OBJECTION}{number}"))
         and ledger.item_status(item) == "open"
-        and any(i != last.id and ledger.nodes[i].active for i in reversed(item.holders))
+        and (
+            same_text_key(item.text) not in caveats
+            or any(i != last.id and ledger.nodes[i].active for i in reversed(item.holders))
+        )
     ]
     earlier = set()
     if any(item.chain != last.chain for item in found):

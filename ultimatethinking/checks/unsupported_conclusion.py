@@ -4,6 +4,7 @@ from ultimatethinking.ledger.model import LoggedFinding
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.support import LARGEST_SUPPORT, resting_on, support_lacks
 from ultimatethinking.ledger.view import ledger_of, node_of
+from ultimatethinking.ledger.witnesses import evidence_test
 from ultimatethinking.plugin import Finding, Thought, View
 from ultimatethinking.plugin.repairable import Repairable
 
@@ -25,7 +26,7 @@ class UnsupportedConclusion(Repairable):
 
     def run(self, view: View, thought: Thought) -> Iterator[Finding]:
         ledger, node = ledger_of(view), node_of(thought)
-        if node.category == "conclusion" and support_lacks(ledger, node, ledger.has_evidence):
+        if node.category == "conclusion" and support_lacks(ledger, node, evidence_test(ledger)):
             yield Finding(
                 f"{node.id} concludes with no evidence in anything it rests on: revise it with "
                 "evidence, or with references to the thoughts that have some."
@@ -33,5 +34,5 @@ class UnsupportedConclusion(Repairable):
 
     @classmethod
     def repaired(cls, ledger: Ledger, findings: list[LoggedFinding]) -> list[LoggedFinding]:
-        supported = resting_on(ledger, ledger.has_evidence)
+        supported = resting_on(ledger, evidence_test(ledger))
         return [finding for finding in findings if finding.thought in supported]

@@ -233,16 +233,32 @@ class Ledger:
         return sorted(self.walk_support(*starts), key=lambda node: node.order)
 
     def witnesses(self, node: Node) -> Iterator[Node]:
-        """The thoughts whose evidence counts as this one's: itself, its tests and resolvers."""
+        """The thoughts whose evidence counts as this one's: itself, its tests and resolvers.
+
+        To ask about many thoughts at once, use the module `witnesses`.
+        """
+        yield from self.direct_witnesses(node)
+        for item_id in self.testable_items(node):
+            yield from self.resolvers(item_id)
+
+    def direct_witnesses(self, node: Node) -> Iterator[Node]:
         yield node
         yield from (test for test in self.tests.get(node.id, {}).values() if test.active)
         yield from self.nodes_of(node.resolved_by + node.restored_by)
-        for item_id in (*node.items, *node.depends_on):
-            if (
-                kind_of(item_id) in (Kind.ASSUMPTION, Kind.DISCONFIRMING_TEST)
-                and item_id in self.items
-            ):
-                yield from self.nodes_of(self.items[item_id].resolved_by)
+
+    def testable_items(self, node: Node) -> set[str]:
+        """Its assumptions and disconfirming tests, whose resolvers are witnesses of it."""
+        kinds = (Kind.ASSUMPTION, Kind.DISCONFIRMING_TEST)
+        return {
+            i for i in (*node.items, *node.depends_on) if kind_of(i) in kinds and i in self.items
+        }
+
+    def resolvers(self, item_id: str) -> Iterator[Node]:
+        """Those in the window, newest first."""
+        for resolver in reversed(self.items[item_id].resolved_by):
+            if resolver not in self.nodes:
+                return  # The rest are older, so they have left too.
+            yield self.nodes[resolver]
 
     def has_evidence(self, node: Node) -> bool:
         return "evidence" in node.inherited or any(w.evidence for w in self.witnesses(node))
@@ -257,9 +273,6 @@ class Ledger:
             return True
         held = (self.items[i] for i in node.items if kind_of(i) in DOUBTS)
         return any(self.item_status(item) == "open" for item in held)
-
-    def evidence_in_support(self, node: Node) -> bool:
-        return any(self.has_evidence(part) for part in self.walk_support(node))
 
     def challenge_in_support(self, node: Node) -> bool:
         return any(self.is_challenged(part) for part in self.walk_support(node))

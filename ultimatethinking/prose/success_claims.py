@@ -97,10 +97,12 @@ class _Run:
     follows_a_change: bool
 
 
-def contradiction(statements: Sequence[str], evidence: Sequence[str]) -> Contradiction | None:
-    """The first failure in the evidence that a statement denies, and that none mentions."""
+def contradiction(
+    statements: Sequence[str], evidence: Sequence[str], caveats: Sequence[str] = ()
+) -> Contradiction | None:
+    """The first failure in the evidence that a statement denies, and that nothing mentions."""
     claims = list(dict.fromkeys(claim for text in statements for claim in _claims(text, evidence)))
-    if not claims or any(_admits_failure(text) for text in statements):
+    if not claims or any(_admits_failure(text) for text in (*statements, *caveats)):
         return None
     entries = [(text, list(_runs(text))) for text in evidence]
     failures = _standing_failures(entries)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ultimatethinking.ledger.conclusions import neglected
 from ultimatethinking.ledger.goals import basis_of, goal_items, progress
 from ultimatethinking.ledger.kinds import Kind, id_order
 from ultimatethinking.ledger.model import INJECTION_CODE, Item, Node
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.witnesses import witnesses_of
 from ultimatethinking.prose.text import printable
 
 # Inline markup, what starts a block, and what GitHub would make a link of.
@@ -16,7 +18,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def to_markdown(ledger: Ledger, session_id: str | None) -> str:
-    conclusions = [node for node in ledger.thoughts.values() if _concludes(node)]
+    conclusions = [n for n in ledger.thoughts.values() if n.active and ledger.is_conclusion(n)]
     support = ledger.support(*conclusions)
     concluding = set(conclusions)
     sections = {
@@ -39,12 +41,6 @@ def escape(text: str) -> str:
     """One line in which nothing is markup."""
     line = _SPECIAL.sub(r"\\\g<0>", printable(" ".join(text.split())))
     return _LIST_NUMBER.sub(r"\1\\\2", line).translate(_ENTITIES)
-
-
-def _concludes(node: Node) -> bool:
-    return node.active and (
-        node.category == "conclusion" or (node.ends_chain and not node.category)
-    )
 
 
 def _line(ledger: Ledger, subject: Node | Item, label: str = "") -> str:
@@ -71,7 +67,7 @@ def _goal(ledger: Ledger) -> Iterator[str]:
 
 def _evidence(ledger: Ledger, support: list[Node]) -> Iterator[str]:
     """That behind the conclusions, or with no conclusion, all that stands."""
-    witnesses = {witness for node in support for witness in ledger.witnesses(node)}
+    witnesses = witnesses_of(ledger, support)
     for node in ledger.thoughts.values():
         if node.active and (node in witnesses or not support):
             flag = f" (flagged: {INJECTION_CODE})" * node.flagged
@@ -82,19 +78,17 @@ def _ruled_out(ledger: Ledger) -> Iterator[str]:
     subjects: list[Node | Item] = [*ledger.thoughts.values()]
     subjects += [item for item in _items(ledger) if item.kind is Kind.ASSUMPTION]
     for subject in subjects:
-        revised_by = subject.revised_by if isinstance(subject, Node) else None
-        if revised_by or subject.refuted_by:
+        if subject.refuted_by:  # A thought that was only revised may well have been nearly right.
             yield _line(ledger, subject)
-            verb = "revised by" if revised_by else "refuted by"
-            for cause in ledger.nodes_of([revised_by] if revised_by else subject.refuted_by):
-                yield f"  {_line(ledger, cause)}".replace("- **", f"- {verb} **", 1)
+            for cause in ledger.nodes_of(subject.refuted_by):
+                yield f"  {_line(ledger, cause)}".replace("- **", "- refuted by **", 1)
 
 
 def _open(ledger: Ledger) -> Iterator[str]:
     for finding in ledger.open_errors(ledger.thoughts.values()):
         yield f"- **{finding.id}** (error in {finding.thought}) {escape(finding.message)}"
-    for node in ledger.thoughts.values():
-        if node.status == "stale":
+    for chain in sorted(ledger.chains.values(), key=lambda chain: chain.id):
+        for node in neglected(chain):
             yield _line(ledger, node, f"stale since {node.stale_from} fell")
     for item in _items(ledger):
         if item.kind not in (Kind.CRITERION, Kind.MILESTONE) and ledger.item_status(item) == "open":

@@ -2,6 +2,8 @@ import pytest
 
 from tests.analysis.sessions import by_code, sound_story
 
+SOUND = {"category": "conclusion", "reasoning": "It fits.", "evidence": ["the trace"]}
+
 
 def check(agent):
     return agent.call("completeness_check")
@@ -9,7 +11,7 @@ def check(agent):
 
 def test_ticking_every_box_without_a_conclusion_earns_nothing(agent):
     agent.call("set_session_goal", title="Fix it", criteria=["Fixed"])
-    agent.think("All done.", nextThoughtNeeded=False)
+    agent.think("All done.", category="action", nextThoughtNeeded=False)
     assert agent.call("update_goal_progress", markAllComplete=True)["goal"]["completed"]
     reply = check(agent)
     assert (reply["verdict"], list(by_code(reply["blocking"]))) == ("incomplete", ["no-conclusion"])
@@ -26,7 +28,7 @@ def test_what_blocks_and_what_only_advises(agent):
         disconfirmingEvidence=["Turn it off"],
         openQuestions=["Since when?"],
     )
-    agent.think("It is the cache.", category="conclusion")
+    agent.think("It is the cache.", **SOUND)
     reply = check(agent)
     assert by_code(reply["blocking"]) == {
         "error": ["t1", "f1"],
@@ -43,17 +45,17 @@ def test_what_blocks_and_what_only_advises(agent):
 
 def test_a_stale_conclusion_blocks_until_a_later_one_stands(agent):
     agent.think("It is slow.", category="conclusion")
-    agent.think("It is the cache.", category="conclusion", assumptions=["It is on"])
+    agent.think("It is the cache.", assumptions=["It is on"], **SOUND)
     agent.think("It is off.", refutes=["a1"])
     assert by_code(check(agent)["blocking"]) == {"stale-conclusion": ["t2", "a1", "t3"]}
-    agent.think("It is the disk.", category="conclusion")
+    agent.think("It is the disk.", **SOUND)
     assert check(agent)["verdict"] == "complete"
 
 
 def test_the_quality_bar_is_null_where_nothing_is_on_record(agent):
     agent.think("It is the cache.", category="conclusion")
     bar = check(agent)["qualityBar"]
-    assert (bar.pop("reasoningAndEvidence"), bar.pop("noBlockingGaps")) == (False, True)
+    assert (bar.pop("reasoningAndEvidence"), bar.pop("noBlockingGaps")) == (False, False)
     assert list(bar.values()) == [None] * 5
 
 

@@ -22,7 +22,12 @@ def verify(agent, **arguments):
         ({"assumptions": ["It is on"]}, "gaps", {"untested-assumption": ["a1"]}),
         ({"counterArguments": ["Or disk"]}, "gaps", {"open-objection": ["o1"]}),
         ({"disconfirmingEvidence": ["Turn it off"]}, "gaps", {"open-test": ["d1"]}),
-        ({"confidence": 85}, "gaps", {"overconfident": ["t1"]}),
+        ({"confidence": 85}, "supported", {}),
+        (
+            {"confidence": 85, "evidence": ["read the cache's code"]},
+            "gaps",
+            {"overconfident": ["t1"]},
+        ),
     ],
 )
 def test_each_gap_alone(agent, change, verdict, gaps):

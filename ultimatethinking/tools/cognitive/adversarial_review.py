@@ -1,4 +1,4 @@
-from ultimatethinking.analysis.critique import attacks
+from ultimatethinking.analysis.attacks import attacks, survived
 from ultimatethinking.analysis.entries import entry
 from ultimatethinking.analysis.remarks import capped, without_code
 from ultimatethinking.analysis.standing import Standing
@@ -41,18 +41,24 @@ class AdversarialReview(CognitiveTool[ReviewInput]):
             verdict = standing.review()
             opened = {item.id for item in effects.opened}
             # The caller has just written the new objections, and needs only their ids.
-            found = capped(attacks=[a for a in attacks(standing) if opened.isdisjoint(a["about"])])
-            reply = {
-                "target": target.id,
+            known = [a for a in attacks(standing) if opened.isdisjoint(a["about"])]
+            settled = survived(standing) if verdict == "survived" else []
+            lists = capped(attacks=known, survived=settled)
+            reasons = {
                 "verdict": verdict,
                 "opened": [entry(ledger, item, 40) for item in effects.opened],
-                **found,
-                "attacks": [without_code(attack) for attack in found["attacks"]],
+                **lists,
+                "attacks": [without_code(attack) for attack in lists["attacks"]],
             }
             if verdict == "untested":
-                reply["note"] = f"Nothing has challenged {target.id}: pass objections."
-            summary = f"Review of {target.id}: {verdict}."
-            return Outcome(reply, [Record(summary, target.id, data={"verdict": verdict})])
+                reasons["note"] = f"Nothing has challenged {target.id}: pass objections."
+            elif verdict == "survived" and not ledger.is_challenged(target):
+                reasons["note"] = (
+                    f"None of these was aimed at {target.id} itself, only at what it rests on: "
+                    "pass objections to it."
+                )
+            record = Record(f"Review of {target.id}: {verdict}.", target.id, data=reasons)
+            return Outcome({"target": target.id, **reasons}, [record])
 
         raised = [NewObjections(target.id, args.objections)] if args.objections else []
         return Continued(events=raised, then=answer)

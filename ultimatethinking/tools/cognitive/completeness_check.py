@@ -1,6 +1,6 @@
-from ultimatethinking.analysis.completeness import advisory, blocking, quality_bar
+from ultimatethinking.analysis.completeness import assess, quality_bar
 from ultimatethinking.analysis.remarks import capped
-from ultimatethinking.ledger.conclusions import active_conclusion, default_target
+from ultimatethinking.ledger.conclusions import default_target
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, Record, View
 from ultimatethinking.plugin.builtin import call_of
@@ -18,16 +18,14 @@ class CompletenessCheck(CognitiveTool[Arguments]):
 
     def run(self, view: View, args: Arguments) -> Outcome:
         ledger = ledger_of(view)
-        blockers = list(blocking(ledger))
+        blockers, advisory = assess(ledger)
         verdict = "incomplete" if blockers else "complete"
         disabled = call_of(view).settings.disabled_checks
         reply = {
             "verdict": verdict,
-            **capped(blocking=blockers, advisory=list(advisory(ledger))),
+            **capped(blocking=blockers, advisory=advisory),
             "qualityBar": quality_bar(ledger, blocked=bool(blockers), disabled_checks=disabled),
         }
-        target = active_conclusion(ledger) or default_target(ledger)
-        record = Record(
-            f"Completeness: {verdict}.", target.id if target else None, data={"verdict": verdict}
-        )
+        target = default_target(ledger)
+        record = Record(f"Completeness: {verdict}.", target.id if target else None, data=reply)
         return Outcome(reply, [record])

@@ -70,7 +70,11 @@ class DecisionMatrix(CognitiveTool[MatrixInput]):
 
 
 def _summary(result: Json) -> str:
-    scores = [f"{shorten(each['name'], 60)} {each['score']:.3g}" for each in result["ranking"]]
+    figures = {each["score"] for each in result["ranking"]}
+    # As few digits as keep different scores apart, so that a narrow win does not read as a tie.
+    enough = (n for n in range(3, 17) if len({f"{x:.{n}g}" for x in figures}) == len(figures))
+    digits = next(enough, 17)
+    scores = [f"{shorten(e['name'], 60)} {e['score']:.{digits}g}" for e in result["ranking"]]
     outcome = f"{shorten(result['winner'], 60)} wins" if result["winner"] else "a tie"
     return f"Decision: {outcome} ({listed(scores)})."
 

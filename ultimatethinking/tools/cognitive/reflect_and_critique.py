@@ -43,7 +43,6 @@ class ReflectAndCritique(CognitiveTool[TargetInput]):
             f"untested assumptions {len(assumptions)}, open findings {len(findings)}."
         )
         status = {} if target.active else {"status": target.status}
-        return Outcome(
-            {"target": target.id, **status, "weakestLink": weakest, **lists},
-            [Record(summary, target.id)],
-        )
+        reasons = {"weakestLink": weakest, **lists}
+        record = Record(summary, target.id, data=reasons)
+        return Outcome({"target": target.id, **status, **reasons}, [record])

@@ -4,7 +4,6 @@ from ultimatethinking.analysis.entries import MOST_FINDINGS, entry
 from ultimatethinking.analysis.findings import open_findings
 from ultimatethinking.analysis.remarks import capped, without_code
 from ultimatethinking.analysis.synthesis import Synthesis, synthesize
-from ultimatethinking.ledger.conclusions import CLAIMS
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Record, Refusal, View
 from ultimatethinking.prose.text import listed
@@ -32,7 +31,9 @@ class Synthesize(CognitiveTool[SynthesizeInput]):
         if args.thought_ids:
             candidates = find_nodes(ledger, "thoughtIds", args.thought_ids)
         else:
-            candidates = [n for n in ledger.chain_thoughts() if n.category in (*CLAIMS, "insight")]
+            candidates = [
+                n for n in ledger.chain_thoughts() if ledger.is_claim(n) or n.category == "insight"
+            ]
         result = synthesize(ledger, candidates)
         kept = [node.id for node in result.kept]
         reply = capped(

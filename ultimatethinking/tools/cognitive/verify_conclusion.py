@@ -3,7 +3,7 @@ from typing import Any
 
 from pydantic import Field
 
-from ultimatethinking.analysis.findings import open_findings
+from ultimatethinking.analysis.findings import GAP_CODES, open_findings
 from ultimatethinking.analysis.remarks import capped, remark
 from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.ledger.drafts import Recheck
@@ -21,7 +21,7 @@ from ultimatethinking.tools.cognitive.base import (
 )
 
 _CONCLUSION_FIELDS = ("reasoning", "evidence", "references", "confidence")
-_SHOWN_AS_GAPS = ("unsupported-conclusion", "overconfident")
+_SHOWN_AS_GAPS = ("unsupported-conclusion", "overconfident", *GAP_CODES)
 
 
 class VerifyInput(TargetInput):
@@ -69,8 +69,7 @@ def _verify_recorded(ledger: Ledger) -> Outcome:
 
 
 def _verify(ledger: Ledger, target: Node, extra: Json) -> Outcome:
-    before = Standing(ledger, target)
-    grounds = [*before.support, *before.witnesses]
+    grounds = Standing(ledger, target).relied_on
 
     def answer(_: object) -> Outcome:
         verdict, gaps = Standing(ledger, target).verification()
@@ -79,9 +78,11 @@ def _verify(ledger: Ledger, target: Node, extra: Json) -> Outcome:
             for finding in open_findings(ledger, reversed(grounds))
             if finding.level != "error" and finding.code not in _SHOWN_AS_GAPS
         ]
-        reply = {"target": target.id, "verdict": verdict, **capped(gaps=gaps, findings=warnings)}
+        reasons = {"verdict": verdict, **capped(gaps=gaps, findings=warnings)}
         summary = f"Verification of {target.id}: {verdict}."
-        return Outcome(reply | extra, [Record(summary, target.id, data={"verdict": verdict})])
+        return Outcome(
+            {"target": target.id, **reasons, **extra}, [Record(summary, target.id, data=reasons)]
+        )
 
     watched = [node.id for node in grounds if node.memos and node.active]
     return Continued(events=[Recheck(watched)], then=answer)

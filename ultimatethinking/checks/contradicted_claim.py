@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+from typing import Any
+
+from ultimatethinking.ledger.dismissal import dismisses
+from ultimatethinking.ledger.view import ledger_of, node_of
+from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.plugin.gap import GapCheck
+from ultimatethinking.prose.runner_summaries import Stage
+from ultimatethinking.prose.success_claims import contradiction
+from ultimatethinking.prose.text import shorten
+
+_FAILING = "pytest: 7 failed, 113 passed, exit code 1"
+# Where a thought may own up to a failure without asserting anything.
+_CAVEATS = ("counterArguments", "openQuestions", "uncertaintyFactors", "nextSteps")
+
+
+def _saying(text: str, *evidence: str) -> tuple[dict[str, Any]]:
+    return ({"thought": text, "evidence": list(evidence)},)
+
+
+class ContradictedClaim(GapCheck):
+    code = "contradicted-claim"
+    level = "warning"
+    blocks = True
+    description = (
+        "A thought says that tests or a build pass, while its own `evidence` reports a failure "
+        "that it does not mention. This is a gap in `verify_conclusion`, and blocks "
+        "`completeness_check`. It goes by the summaries of pytest, unittest, jest, vitest, mocha, "
+        "go test, cargo, Maven, Gradle, dotnet, rspec, ctest, tsc, make and runners that print "
+        'the like, never by the word "error" or by an exit status. It passes over a failure that '
+        "a later run replaces, that is said to be from other code (`before`, `on main`) or "
+        "expected, and any thought that speaks of a failure. It does not see other thoughts' runs."
+    )
+    fires_on = (
+        _saying("All tests pass.", _FAILING),
+        _saying("The build succeeds.", "make: *** [Makefile:12: all] Error 2"),
+    )
+    silent_on = (
+        _saying("All tests pass.", f"before the fix, {_FAILING}", "after: 120 passed"),
+        _saying("All tests pass.", "118 passed, 2 xfailed", "the log has ERROR: retrying"),
+        _saying("The tests pass, apart from 7 that fail without a network.", _FAILING),
+    )
+
+    def run(self, view: View, thought: Thought) -> Iterator[Finding]:
+        node = node_of(thought)
+        if not node.evidence or dismisses(ledger_of(view), node, self.code):
+            return
+        statements = [node.text, node.fields.get("reasoning", "")]
+        caveats = [text for name in _CAVEATS for text in node.fields.get(name, ())]
+        if found := contradiction(statements, node.evidence, caveats):
+            claim = "tests pass" if found.stage is Stage.TESTS else "the build passes"
+            yield Finding(
+                f"{node.id} says that {claim}, but its evidence has "
+                f"'{shorten(found.summary, 80)}': revise it with a run that passes, or say what "
+                "still fails."
+            )
