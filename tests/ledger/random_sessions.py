@@ -43,9 +43,9 @@ def random_calls(seed, count=45):
 
 
 class Session:
-    def __init__(self, window=1000, workspace=KEY.workspace):
+    def __init__(self, window=1000, workspace=KEY.workspace, runs_in=None):
         self.store = MemoryStore()
-        settings = Settings(workspace=str(workspace), max_history_size=window)
+        settings = Settings(directory=runs_in, workspace=str(workspace), max_history_size=window)
         self.key = SessionKey(settings.workspace, KEY.id)
         self.dispatcher = Dispatcher(settings, self.store, REGISTRY)
 

@@ -11,6 +11,9 @@ from ultimatethinking.ledger import events
 from ultimatethinking.ledger.export import document, validation
 from ultimatethinking.ledger.model import Chain, Goal, Item, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.project.runs.payloads import Report
+from ultimatethinking.project.runs.recording import record
+from ultimatethinking.project.runs.store import RunStore
 from ultimatethinking.store import log
 
 FIRST_CALLS = [
@@ -21,7 +24,7 @@ FIRST_CALLS = [
 # A new event or field must be used here or in `random_calls`, or the last test fails.
 LAST_CALLS = [
     ("set_session_goal", {"title": "Go", "milestones": [{"title": "Half", "thoughtNumber": 2}]}),
-    ("sequential_thinking", thought("See a.py:1", 1, evidence=['a.py:1 "x = 1"'])),
+    ("sequential_thinking", thought("See a.py:1", 1, evidence=['a.py:1 "x = 1"', "$ make => ok"])),
     ("sequential_thinking", thought("So 17 * 24 = 418", 2, branchFromThought=1, branchId="b")),
     ("sequential_thinking", thought("That is all.", 3, nextThoughtNeeded=False)),
     ("plan_decomposition", {"problem": "Go", "steps": [{"title": "Measure"}, {"title": "Mend"}]}),
@@ -46,7 +49,9 @@ def attributes(value):
 def states(workspace, seed, window):
     """The session after each call."""
     (workspace / "a.py").write_text("x = 1\n")
-    session = Session(window, workspace)
+    runs = RunStore(workspace.parent / "store")
+    record(runs, Report("make", "ok", 0), workspace, workspace)
+    session = Session(window, workspace, runs.directory)
     for call in (*FIRST_CALLS, *random_calls(seed, 30), *LAST_CALLS):
         session.call(*call)
         yield session

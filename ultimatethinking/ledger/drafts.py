@@ -63,6 +63,13 @@ class Recheck(Draft):
 
 
 @dataclass(frozen=True)
+class RecheckRuns(Draft):
+    """Brings up to date the receipts that the present chain, and these thoughts, rest on."""
+
+    thoughts: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Clear(Draft):
     """Removes everything but the goal and the id counters."""
 

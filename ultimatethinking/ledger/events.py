@@ -12,6 +12,7 @@ import orjson
 from ultimatethinking.ledger.drafts import Draft
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.saved_fields import camel_case
+from ultimatethinking.project.receipts import Receipt
 
 
 class NamedItem(TypedDict):
@@ -88,6 +89,17 @@ class ThoughtChecked(Event):
     thought: str
     findings: list[Json] | None = None  # each with id, code, level, about and message
     memos: Json | None = None  # by check code
+
+
+@dataclass
+class RunsCited(Event):
+    """All of a thought's receipts. It is logged again whenever one of them changes."""
+
+    TYPE = "receipts"
+    FOLLOWS_THOUGHT = True
+
+    thought: str
+    receipts: list[Receipt]
 
 
 @dataclass

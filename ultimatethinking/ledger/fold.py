@@ -81,6 +81,12 @@ def _findings(event: events.ThoughtChecked, ledger: Ledger, effects: Effects) ->
 
 
 @_apply.register
+def _receipts(event: events.RunsCited, ledger: Ledger, effects: Effects) -> None:
+    ledger.nodes[event.thought].receipts = event.receipts
+    effects.amended.add(event.thought)
+
+
+@_apply.register
 def _plan(event: events.PlanSet, ledger: Ledger, effects: Effects) -> None:
     ledger.plan = _replace_items(ledger, ledger.plan, event.items, effects)
     effects.goal_changed = True

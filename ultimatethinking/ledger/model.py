@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from ultimatethinking.ledger.kinds import Kind, kind_of
 from ultimatethinking.ledger.saved_fields import DERIVED, SHOWN
+from ultimatethinking.project.receipts import Receipt
 
 Json = dict[str, Any]
 Status = Literal["active", "revised", "refuted", "stale"]
@@ -108,6 +109,7 @@ class Node:
     inherited: list[str] = field(default_factory=list)
 
     findings: list[LoggedFinding] = field(default_factory=list, metadata=SHOWN)
+    receipts: list[Receipt] = field(default_factory=list, metadata=SHOWN)  # of the runs it cites
     memos: Json = field(default_factory=dict)  # what a check noted for later, by check code
 
     @property

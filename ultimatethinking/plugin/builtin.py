@@ -8,7 +8,7 @@ They read through three functions, and change a session only by returning drafts
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ultimatethinking.config import Settings
 from ultimatethinking.ledger.model import Json
@@ -16,6 +16,9 @@ from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.plugin import Check, Finding, Thought, View
 from ultimatethinking.project.files import ProjectFiles
 from ultimatethinking.store.stored_sessions import StoredSessions
+
+if TYPE_CHECKING:
+    from ultimatethinking.project.runs.evidence import RunEvidence
 
 
 class CallInfo(NamedTuple):
@@ -28,6 +31,8 @@ class CallInfo(NamedTuple):
     files: Callable[[], ProjectFiles | None]
     export: Callable[[], Json]  # the whole session, with the thoughts that have left the window
     session_workspace: str = ""  # where the session is stored, which may be another folder
+    # The commands that were seen to run in the user's checkout. None where none can be read.
+    runs: Callable[[], "RunEvidence | None"] = lambda: None
     reply_budget: int = 0  # the bytes left for the tool's own part of the reply
     redacted: Sequence[tuple[str, str]] = ()  # the field and kind of each credential replaced
 

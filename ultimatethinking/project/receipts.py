@@ -4,7 +4,10 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
+from ultimatethinking.prose.text import shorten
+
 MOST_CHANGED_FILES = 20
+_MOST_NAMED = 5
 
 
 class Rerun(TypedDict):
@@ -31,6 +34,13 @@ class Receipt(TypedDict):
 
 def has_failed_since(receipt: Receipt) -> bool:
     return "rerun" in receipt and receipt["rerun"].get("failed", False)
+
+
+def changed_names(receipt: Receipt) -> str:
+    """`a.py, b.py`, or the first few of them. A receipt may not list all, so none are counted."""
+    changed = receipt.get("changed", [])
+    names = ", ".join(shorten(path[-50:], 50) for path in changed[:_MOST_NAMED])
+    return names + (" and more" if len(changed) > _MOST_NAMED else "")
 
 
 def is_outdated(receipt: Receipt) -> bool:

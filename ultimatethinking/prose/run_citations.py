@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from ultimatethinking.prose.credentials import REDACTED
 from ultimatethinking.prose.surroundings import regex
-from ultimatethinking.prose.text import without_colour
+from ultimatethinking.prose.text import shorten, without_colour
 
 _OPENING = r"\s*+`?\$[ \t]++(?=[A-Za-z_./~(\"'$]|\d+[A-Za-z]{2})"
 # An arrow inside quotation marks belongs to the command, as in `node -e "x => x"`.
@@ -24,13 +24,14 @@ class RunCitation:
     command: str
     quote: str  # empty if none was given
 
-
-def is_run_citation(entry: str) -> bool:
-    return "$" in entry and bool(regex(_OPENING).match(entry))
+    @property
+    def name(self) -> str:
+        """The command, as a finding names it."""
+        return f"`{shorten(self.command, 120)}`"
 
 
 def read_run_citation(entry: str) -> RunCitation | None:
-    if not (opening := regex(_OPENING).match(entry)):
+    if "$" not in entry or not (opening := regex(_OPENING).match(entry)):
         return None
     rest = entry[opening.end() :]
     before = regex(f"(?s){_UP_TO_ARROW}").match(rest)

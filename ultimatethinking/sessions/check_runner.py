@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import TypeVar
 
+from ultimatethinking.checks.outdated_run import OutdatedRun
 from ultimatethinking.errors import where
 from ultimatethinking.ledger.events import ThoughtChecked
 from ultimatethinking.ledger.kinds import Kind
@@ -58,6 +59,12 @@ class CheckRunner:
             self.most_logged,
             lambda check: check.recheck(view, Thought(node), node.memos[check.code]),
         )
+        return _event(view, node, found, {}, self.most_logged)
+
+    def on_receipts(self, view: View, node: Node) -> ThoughtChecked | None:
+        """The event that logs which of the thought's runs have become outdated."""
+        checks = [check for check in self._checks if isinstance(check, OutdatedRun)]
+        found = _collect(checks, self.most_logged, lambda check: check.run(view, Thought(node)))
         return _event(view, node, found, {}, self.most_logged)
 
 

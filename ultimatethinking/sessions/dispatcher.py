@@ -1,6 +1,7 @@
 """The one way through for every call: parse, pick the session, run, commit, reply."""
 
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from ultimatethinking.ledger.export.document import history_entry
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.plugin.builtin import CallInfo
 from ultimatethinking.project.files import CallFiles
+from ultimatethinking.project.runs.watch import CallRuns
 from ultimatethinking.sessions.cache import OpenSession, SessionCache
 from ultimatethinking.sessions.registry import Registry, takes_session_id
 from ultimatethinking.sessions.routing import Caller, Choice, Router
@@ -62,6 +64,7 @@ class Dispatcher:
         registry: Registry,
         *,
         local: bool = True,
+        started: float | None = None,
         on_thought: Callable[[Json], None] | None = None,
     ) -> None:
         self._settings, self._store, self._registry = settings, store, registry
@@ -72,6 +75,7 @@ class Dispatcher:
         self._has_recorded_places = False
         self._router = Router(self._scope, self._cache, has_current=local)
         self._has_replied = False
+        self._started = started or time.time()  # when the server did, in seconds since 1970
 
     def call(
         self,
@@ -212,6 +216,7 @@ class Dispatcher:
             session_id=session.key.id or None,
             session_workspace=session.key.workspace,
             files=CallFiles(self._settings).for_a_thought if self._local else lambda: None,
+            runs=CallRuns(self._settings, self._started).evidence if self._local else lambda: None,
             reply_budget=self._settings.max_reply_bytes - size_of(_envelope(call)),
             export=lambda: session.export(self._store),
             redacted=call.redacted,

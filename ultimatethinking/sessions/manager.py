@@ -1,6 +1,7 @@
 """What every way in runs on: the Python API, both servers and the `call` command."""
 
 import os
+import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
@@ -78,7 +79,12 @@ class SessionManager:
     ) -> None:
         self._store = store
         self._new_dispatcher = partial(
-            Dispatcher, store=store, registry=registry, local=local, on_thought=on_thought
+            Dispatcher,
+            started=time.time(),
+            store=store,
+            registry=registry,
+            local=local,
+            on_thought=on_thought,
         )
         self._settings, self._dispatcher = settings, self._new_dispatcher(settings)
         # Local calls share current sessions, so they take turns. Others wait only on a session.

@@ -7,10 +7,11 @@ from typing import Any
 from ultimatethinking.ledger import drafts, event_builders, events, fold
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export import document
-from ultimatethinking.ledger.model import Json, LoggedFinding, stored_time
+from ultimatethinking.ledger.model import Json, LoggedFinding, Node, stored_time
 from ultimatethinking.plugin import Continued, Outcome
 from ultimatethinking.plugin.builtin import CallInfo, CallView
 from ultimatethinking.sessions.check_runner import CheckRunner
+from ultimatethinking.sessions.receipts import citing_runs, receipts_event
 from ultimatethinking.store import log
 from ultimatethinking.store.base import Commit
 from ultimatethinking.store.cards.making import changed_cards
@@ -56,7 +57,7 @@ class Transaction:
         """What has changed outside the ledger under the standing thoughts of the present chain."""
         known = len(self.effects.findings)
         watched = [node.id for node in self._ledger.chain_thoughts() if node.memos and node.active]
-        self._log([drafts.Recheck(watched)])
+        self._log([drafts.Recheck(watched), drafts.RecheckRuns()])
         return self.effects.findings[known:]
 
     def commit(self) -> Commit:
@@ -86,16 +87,29 @@ class Transaction:
             elif isinstance(draft, drafts.Recheck):
                 for node in self._ledger.nodes_of(draft.thoughts):
                     self._apply(self._checks.again(self._view, node))
+            elif isinstance(draft, drafts.RecheckRuns):
+                self._recheck_runs(citing_runs(self._ledger, draft.thoughts))
             else:
                 self._apply(self._event_for(draft))
 
     def _log_thought(self, draft: drafts.NewThought) -> None:
         ledger, settings = self._ledger, self._call.settings
         self._apply(event_builders.thought_event(ledger, draft))
-        self._apply(self._checks.on_arrival(self._view, self.effects.added[-1]))
+        node = self.effects.added[-1]
+        if node.evidence:
+            self._apply(receipts_event(self._call, node, arriving=True))
+        self._apply(self._checks.on_arrival(self._view, node))
+        # Readers are told whether each run was of the final code, and this may be the last call.
+        if (node.ends_chain or ledger.is_conclusion(node)) and self._call.runs():
+            self._recheck_runs(each for each in citing_runs(ledger) if each is not node)
         self._apply(
             event_builders.eviction_event(ledger, settings.max_history_size, settings.max_branches)
         )
+
+    def _recheck_runs(self, nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            self._apply(receipts_event(self._call, node, arriving=False))
+            self._apply(self._checks.on_receipts(self._view, node))
 
     def _event_for(self, draft: drafts.Draft) -> events.Event:
         ledger = self._ledger

@@ -23,6 +23,9 @@ def contradictions(document: Json) -> Contradictions:
         for name in sorted(_TEXT_LISTS.intersection(node)):
             if not isinstance(node[name], list) or not all(type(t) is str for t in node[name]):
                 yield node["id"], f"{name} of {node['id']} is not a list of texts"
+        entries = range(len(node.get("evidence", ())))
+        if any(receipt["evidence"] not in entries for receipt in node.get("receipts", ())):
+            yield node["id"], f"a receipt of {node['id']} is for evidence that it does not have"
     whole = whole_ledger(document)
     for node in nodes:
         if node["status"] != whole.nodes[node["id"]].status:

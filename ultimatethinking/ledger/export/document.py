@@ -13,7 +13,7 @@ from ultimatethinking.ledger.kinds import ITEM_KINDS, Kind, id_order, kind_of
 from ultimatethinking.ledger.model import INJECTION_CODE, Goal, Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 
-_NOT_FIELDS = frozenset(("id", "status", "createdAt", "flagged", "findings", "ledger"))
+_NOT_FIELDS = frozenset(("id", "status", "createdAt", "flagged", "findings", "receipts", "ledger"))
 
 
 def to_document(ledger: Ledger, session_id: str | None) -> Json:
@@ -45,6 +45,8 @@ def history_entry(node: Node) -> Json:
         if node.flagged:
             entry["flagged"] = INJECTION_CODE
         entry["findings"] = [saved_fields.save(finding) for finding in node.findings]
+    if node.receipts:
+        entry["receipts"] = node.receipts
     return entry
 
 
@@ -132,6 +134,7 @@ def node_from(entry: Json) -> Node:
             LoggedFinding(thought=entry["id"], **saved_fields.load(LoggedFinding, finding))
             for finding in entry.get("findings", [])
         ],
+        receipts=entry.get("receipts", []),
         **saved_fields.load(Node, entry["ledger"]),
     )
 

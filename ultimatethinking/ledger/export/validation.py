@@ -27,6 +27,7 @@ from ultimatethinking.ledger.model import (
 )
 from ultimatethinking.ledger.saved_fields import saved_fields
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.project.receipts import Receipt
 from ultimatethinking.prose.text import shorten
 
 _LISTS = ("thoughts", "records", "items")
@@ -141,6 +142,7 @@ class _Thought(_Node, total=False):
     references: list[str]
     resolves: list[str]
     refutes: list[str]
+    receipts: list[Receipt]
     asSent: dict[str, Any]
 
 

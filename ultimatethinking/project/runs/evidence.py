@@ -4,7 +4,6 @@ import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from ultimatethinking.project.runs.matching import (
 from ultimatethinking.project.runs.seen import SeenRun, matching, read_runs
 from ultimatethinking.project.runs.store import RunStore
 from ultimatethinking.prose.credentials import REDACTED
-from ultimatethinking.prose.run_citations import read_run_citation
+from ultimatethinking.prose.run_citations import RunCitation, read_run_citation
 from ultimatethinking.prose.runner_summaries import read_summaries
 from ultimatethinking.prose.shell import Step
 from ultimatethinking.prose.shell_secrets import redact_shell
@@ -30,11 +29,6 @@ _COMMAND_LENGTH = 200
 _LINE_LENGTH = 200
 _MOST_LINES = 5
 _SUMMARY_LENGTH = 2000  # A runner's summary is within this many characters of its output's end.
-
-
-class Fault(Enum):
-    NOT_PRINTED = auto()  # the command ran, we kept all that it printed, and that is not in it
-    UNSEEN = auto()
 
 
 @dataclass(frozen=True)
@@ -61,15 +55,14 @@ class RunEvidence:
         """Older runs do not show that the hook still works, or that this client has it."""
         return bool(self._runs) and self._is_recent(self._runs[0])
 
-    def fault(self, entry: str) -> Fault | None:
-        """What is wrong with a run citation. None if nothing is, or if we cannot tell."""
-        cited, quote = _read(entry)
-        if not (cited and self.is_watched) or _tie_citation(cited, quote, self._runs):
-            return None
-        candidates = list(matching(self._runs, cited))
-        if not all(_is_whole(seen, match) for seen, match in candidates):
-            return None
-        return Fault.NOT_PRINTED if any(self._is_recent(s) for s, _ in candidates) else Fault.UNSEEN
+    def is_unseen(self, citation: RunCitation) -> bool:
+        """Whether we are watching, and saw no run of it. An older run never counts against it."""
+        refuting = self._refuting(citation)
+        return refuting is not None and not any(map(self._is_recent, refuting))
+
+    def is_misquoted(self, citation: RunCitation) -> bool:
+        """Whether the command ran, we kept all that it printed, and the quote is not in that."""
+        return any(map(self._is_recent, self._refuting(citation) or ()))
 
     def receipts(self, evidence: Sequence[str], known: Sequence[Receipt] | None) -> list[Receipt]:
         """A thought's receipts as they stand. `known` is None as it arrives, else those it has."""
@@ -78,7 +71,7 @@ class RunEvidence:
         for position, entry in enumerate(evidence if self._runs else ()):
             if position in earlier:
                 tie = self._tie_again(entry, earlier[position])
-            elif known is None or _read(entry)[0]:  # Plain words never name a later run.
+            elif known is None or read_run_citation(entry):  # Plain words never name a later run.
                 tie = _tie(entry, self._runs)
             else:
                 continue
@@ -87,6 +80,14 @@ class RunEvidence:
         fresh = {position: self._receipt(position, ties) for position in ties}
         lost = {position: _without_run(receipt) for position, receipt in earlier.items()}
         return [receipt for _, receipt in sorted((lost | fresh).items())]
+
+    def _refuting(self, citation: RunCitation) -> list[SeenRun] | None:
+        """The command's runs, if it is certain that none of them bears the citation out."""
+        cited = _steps(citation)
+        if not (cited and self.is_watched) or _tie_citation(cited, citation.quote, self._runs):
+            return None
+        found = list(matching(self._runs, cited))
+        return [seen for seen, _ in found] if all(_is_whole(*each) for each in found) else None
 
     def _is_recent(self, seen: SeenRun) -> bool:
         return seen.run.at >= self._server_started
@@ -135,17 +136,15 @@ class RunEvidence:
         return tie.seen, tie.match
 
 
-def _read(entry: str) -> tuple[list[Step], str]:
-    """The steps and quote of a run citation, redacted as a run is. No steps for any other entry."""
-    if not (citation := read_run_citation(entry)):
-        return [], ""
-    return cited_steps(redact_shell(citation.command)), citation.quote
+def _steps(citation: RunCitation) -> list[Step]:
+    """Redacted as a run's command is, so that the two compare equal."""
+    return cited_steps(redact_shell(citation.command))
 
 
 def _tie(entry: str, runs: Sequence[SeenRun]) -> _Tie | None:
-    cited, quote = _read(entry)
-    if cited:
-        return _tie_citation(cited, quote, runs)
+    if citation := read_run_citation(entry):
+        cited = _steps(citation)
+        return _tie_citation(cited, citation.quote, runs) if cited else None
     for opening in opening_steps(entry):
         for seen, match in matching(runs, [opening]):
             if _has_outcome(seen, match) and runs_directly(match, opening):

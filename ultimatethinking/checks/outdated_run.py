@@ -1,0 +1,73 @@
+from collections.abc import Iterator
+
+from ultimatethinking.ledger.kinds import Kind, kind_of
+from ultimatethinking.ledger.model import LoggedFinding, Node
+from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.view import ledger_of, node_of
+from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.plugin.builtin import call_of
+from ultimatethinking.plugin.repairable import Repairable
+from ultimatethinking.project.examples import citing
+from ultimatethinking.project.receipts import Receipt, changed_names, has_failed_since, is_outdated
+from ultimatethinking.prose.text import shorten
+
+
+class OutdatedRun(Repairable):
+    code = "outdated-run"
+    level = "warning"
+    description = (
+        "A conclusion, or a thought that meets a criterion, cites a [run](runs.md) of a command "
+        "that has not run since files changed, or that succeeded then and has failed since. It is "
+        "a gap in `verify_conclusion`, and blocks `completeness_check`. Both look again, so "
+        "running the command again clears it, with no new thought. It cannot tell whether the "
+        "files matter to the command: if they do not, dismiss it."
+    )
+    fires_on = (
+        citing("$ python fuzz.py => 0 bad", category="conclusion"),
+        citing("fuzz.py: 5405 cases, 0 bad", nextThoughtNeeded=False),
+    )
+    silent_on = (
+        citing("$ pytest -q => 12 passed", category="conclusion"),
+        citing("$ python fuzz.py => 0 bad", category="verification"),
+    )
+
+    def run(self, view: View, thought: Thought) -> Iterator[Finding]:
+        ledger, node = ledger_of(view), node_of(thought)
+        if not any(map(is_outdated, node.receipts)) or not _settles_something(ledger, node):
+            return
+        # Unwatched, we would miss the run that clears it. One that was raised already stays.
+        runs = call_of(view).runs()
+        if (runs and runs.is_watched) or any(f.code == self.code for f in node.findings):
+            dismissed = {found.message for found in ledger.findings.values() if found.resolved_by}
+            yield from (Finding(text) for text in _messages(node) if text not in dismissed)
+
+    @classmethod
+    def repaired(cls, ledger: Ledger, findings: list[LoggedFinding]) -> list[LoggedFinding]:
+        """Receipts are kept up to date, so a finding is open while they would still give it."""
+        return [f for f in findings if f.message not in _messages(ledger.nodes[f.thought])]
+
+
+def _settles_something(ledger: Ledger, node: Node) -> bool:
+    """Other thoughts may well cite an old run, such as the one that showed the bug."""
+    return ledger.is_conclusion(node) or Kind.CRITERION in map(kind_of, node.resolves)
+
+
+def _messages(node: Node) -> list[str]:
+    return [_message(receipt) for receipt in node.receipts if is_outdated(receipt)]
+
+
+def _message(receipt: Receipt) -> str:
+    """The time tells one run from the next, so a dismissal does not outlast the run it is about."""
+    command = f"`{shorten(receipt['command'], 120)}`"
+    latest = receipt.get("rerun", receipt)
+    when = f"{latest['at'][11:19]} UTC"
+    if has_failed_since(receipt):
+        status = f" with exit {latest['exit']}" if latest.get("exit") else ""
+        return (
+            f"{command} succeeded when cited, but failed{status} at {when}: "
+            "fix that and run it again."
+        )
+    return (
+        f"{changed_names(receipt)} changed after {command} last ran to its end, at {when}: "
+        "run it again, or dismiss this with the reason."
+    )
