@@ -77,3 +77,19 @@ def test_checks_agree_when_their_first_use_is_on_many_threads(new_replica, new_a
     with ThreadPoolExecutor(len(agents)) as threads:
         replies = list(threads.map(lambda agent: agent.think(text), agents))
     assert [reply.get("findings") for reply in replies] == [expected] * len(agents)
+
+
+def test_listing_and_searching_all_sessions_need_no_session(guarded):
+    agent = guarded.agent("red-token")
+    session_id = agent.think("A quokka.", 1)["sessionId"]
+    info = agent.call("get_session_info")
+    assert (info["sessionId"], info["recentSessions"][0]["sessionId"]) == (None, session_id)
+    (match,) = agent.call("search_thoughts", keyword="quokka", allSessions=True)["matches"]
+    assert match["sessionId"] == session_id
+    with pytest.raises(Refusal, match="sessionId is required"):
+        agent.call("search_thoughts", keyword="quokka")
+
+
+def test_a_filler_names_no_session_in_the_call_or_the_url(guarded):
+    assert guarded.agent("red-token", "job").think("One", sessionId="null")["sessionId"] == "job"
+    assert guarded.agent("red-token", "undefined").think("One")["sessionId"] != "undefined"
