@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PYTHON_VERSION = "3.12"
+PYTHON_VERSION = "3.11"  # Later ones ask WMI about the system, through a call that Wine 8 lacks.
 DEBIAN_PACKAGES = {
     "wine": ["wine", "wine64"],
     "x86_64-w64-mingw32-gcc": ["gcc-mingw-w64-x86-64-win32"],

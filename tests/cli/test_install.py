@@ -275,6 +275,11 @@ class TestWithClaudeOnThePath:
         assert machine.entry("claude-code")["command"] == EXECUTABLE
         assert not calls.exists()
 
+    def test_it_is_not_run_unless_it_is_named(self, machine, calls):
+        machine.ok("install")
+        assert machine.entry("claude-code")["command"] == EXECUTABLE
+        assert not calls.exists()
+
     def test_its_refusal_stands(self, machine):
         machine.write(machine.bin / "claude", "#!/bin/sh\necho policy >&2; exit 1").chmod(0o755)
         outcome = machine.run("install", "claude-code", "--allow")

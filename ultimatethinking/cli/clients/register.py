@@ -64,7 +64,7 @@ class Registration:
         for path in self.changes:
             require_writable(path)
 
-    def write(self) -> None:
+    def write(self, *, may_run_client: bool) -> None:
         installation = self.installation
         for file in installation:
             # When we replace another server, even an unchanged file is backed up. That is how
@@ -81,7 +81,7 @@ class Registration:
             if file.path not in self.changes:
                 continue
             adds_entry = file is installation.servers and self._previous is None
-            if not (adds_entry and add_through_client(installation, self.entry)):
+            if not (adds_entry and may_run_client and add_through_client(installation, self.entry)):
                 file.save()
         if self._skill_to_write:
             self._skill_to_write.write()

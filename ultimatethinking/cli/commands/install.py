@@ -47,7 +47,9 @@ def run(args: argparse.Namespace) -> int:
             rehearsed.add(toolsets)
             registration = plan()  # The client may have saved its settings meanwhile.
         if not args.dry_run:
-            registration.write()
+            # A client's program saves state of its own, which `uninstall` cannot take back. So it
+            # is run only for a user who has named that client.
+            registration.write(may_run_client=args.client is not None)
         targets.print_changes(registration, args.dry_run)
         if not registration.changes:
             print(f"{profile.title} is already set up. Nothing changed.")
