@@ -1,5 +1,6 @@
 """The built-in checks. Among findings of one level, those of earlier checks come first."""
 
+from ultimatethinking.checks.ambiguous_reference import AmbiguousReference
 from ultimatethinking.checks.arithmetic import Arithmetic
 from ultimatethinking.checks.broken_citation import BrokenCitation
 from ultimatethinking.checks.changed_citation import ChangedCitation
@@ -24,6 +25,7 @@ CHECKS: list[type[Check]] = [
     Secret,
     PromptInjection,
     UnknownReference,
+    AmbiguousReference,
     ContradictedClaim,
     OutdatedFigure,
     ChangedCitation,

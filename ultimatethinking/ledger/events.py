@@ -147,6 +147,16 @@ class Ticked(Event):
 
 
 @dataclass
+class LimitsSet(Event):
+    """The limits that a writer was given, for later writers that are given none."""
+
+    TYPE = "limits"
+    FOLLOWS_THOUGHT = True
+
+    limits: dict[str, int]  # the most `thoughts` in the window, and the most `branches`
+
+
+@dataclass
 class Evicted(Event):
     TYPE = "evict"
     FOLLOWS_THOUGHT = True

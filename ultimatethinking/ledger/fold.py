@@ -119,6 +119,11 @@ def _estimate(event: events.EstimateSet, ledger: Ledger, effects: Effects) -> No
 
 
 @_apply.register
+def _limits(event: events.LimitsSet, ledger: Ledger, effects: Effects) -> None:
+    ledger.limits = event.limits
+
+
+@_apply.register
 def _tick(event: events.Ticked, ledger: Ledger, effects: Effects) -> None:
     if ledger.goal and not event.ids:
         ledger.goal.marked_complete, ledger.goal.finished = event.completed, False

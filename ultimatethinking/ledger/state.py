@@ -44,6 +44,7 @@ class Ledger:
     counters: dict[str, int] = field(default_factory=dict)
     origin: str | None = None  # the toolset that started the session
     estimate: int | None = None
+    limits: dict[str, int] | None = None  # see `LimitsSet`
     plan: list[str] = field(default_factory=list)
     goal: Goal | None = field(default=None, metadata=SHOWN)
     branches: dict[str, None] = field(default_factory=dict, metadata=SHOWN)

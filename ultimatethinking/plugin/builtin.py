@@ -7,8 +7,8 @@ They read through three functions, and change a session only by returning drafts
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ultimatethinking.config import Settings
 from ultimatethinking.ledger.model import Json
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class CallInfo(NamedTuple):
-    """What is known about one call besides its arguments and its session's ledger."""
+    """What is known about one call besides its session's ledger."""
 
     settings: Settings
     session_id: str | None  # None when there is no session to read
@@ -35,6 +35,9 @@ class CallInfo(NamedTuple):
     runs: Callable[[], "RunEvidence | None"] = lambda: None
     reply_budget: int = 0  # the bytes left for the tool's own part of the reply
     redacted: Sequence[tuple[str, str]] = ()  # the field and kind of each credential replaced
+    # Whether other agents may be writing to the session too, and could each name their own instead.
+    may_be_shared: bool = False
+    sent: Mapping[str, Any] | None = None  # the arriving thought, before its links became ids
 
 
 class CallView(View):

@@ -220,6 +220,7 @@ class Dispatcher:
             reply_budget=self._settings.max_reply_bytes - size_of(_envelope(call)),
             export=lambda: session.export(self._store),
             redacted=call.redacted,
+            may_be_shared=not (call.tool.stand_in or self._router.is_own(session.key, call.caller)),
         )
         return Transaction(session, call.tool, self._registry.checks, info)
 

@@ -90,6 +90,10 @@ class Router:
         """Whether it is the current session of any caller."""
         return key in self._current.values()
 
+    def is_own(self, key: SessionKey, caller: Caller) -> bool:
+        """Whether the client has said who is calling, and this is that caller's current session."""
+        return caller is not None and self._current.get(caller) == key
+
     def kept_open(self, caller: Caller) -> tuple[SessionKey | None, ...]:
         """The current sessions of this caller and of the first, whose subagents the others are."""
         return self._current.get(caller), next(iter(self._current.values()), None)

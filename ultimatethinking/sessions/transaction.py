@@ -11,6 +11,7 @@ from ultimatethinking.ledger.model import Json, LoggedFinding, Node, stored_time
 from ultimatethinking.plugin import Continued, Outcome
 from ultimatethinking.plugin.builtin import CallInfo, CallView
 from ultimatethinking.sessions.check_runner import CheckRunner
+from ultimatethinking.sessions.limits import Limits
 from ultimatethinking.sessions.receipts import citing_runs, receipts_event
 from ultimatethinking.store import log
 from ultimatethinking.store.base import Commit
@@ -93,18 +94,18 @@ class Transaction:
                 self._apply(self._event_for(draft))
 
     def _log_thought(self, draft: drafts.NewThought) -> None:
-        ledger, settings = self._ledger, self._call.settings
+        ledger, limits = self._ledger, Limits(self._call.settings, self._ledger)
         self._apply(event_builders.thought_event(ledger, draft))
         node = self.effects.added[-1]
         if node.evidence:
             self._apply(receipts_event(self._call, node, arriving=True))
-        self._apply(self._checks.on_arrival(self._view, node))
+        view = CallView(ledger, self._call._replace(sent=draft.fields))
+        self._apply(self._checks.on_arrival(view, node))
         # Readers are told whether each run was of the final code, and this may be the last call.
         if (node.ends_chain or ledger.is_conclusion(node)) and self._call.runs():
             self._recheck_runs(each for each in citing_runs(ledger) if each is not node)
-        self._apply(
-            event_builders.eviction_event(ledger, settings.max_history_size, settings.max_branches)
-        )
+        self._apply(limits.event())
+        self._apply(event_builders.eviction_event(ledger, limits.thoughts, limits.branches))
 
     def _recheck_runs(self, nodes: Iterable[Node]) -> None:
         for node in nodes:

@@ -22,11 +22,12 @@ from ultimatethinking.store.base import SessionKey, Store
 from ultimatethinking.store.files import aside_name, file_stem, set_aside
 from ultimatethinking.store.json_bytes import load_json
 from ultimatethinking.store.log import Follower
+from ultimatethinking.store.shelf import Shelf
 
 logger = logging.getLogger(__name__)
 
 DELAY_SECONDS = 0.15
-_MOST_FOLLOWERS = 10
+_MOST_FOLLOWED_THOUGHTS = 20_000
 # Rewriting a large mirror after every thought would write a thousand times what was logged. So it
 # waits until the log has grown by a share of its size, or the session has been quiet for a time
 # that grows with its size.
@@ -58,7 +59,7 @@ class Mirror:
         """`write_times` gives when each stored session was last written, in nanoseconds."""
         self._directory, self._store, self._write_times = directory, store, write_times
         self._backlogs: dict[SessionKey, _Backlog] = {}
-        self._followers: dict[SessionKey, Follower] = {}  # least recently written first
+        self._followers = Shelf[Follower](_MOST_FOLLOWED_THOUGHTS)
         self._flushing = threading.Lock()
         self._woken = threading.Event()
         self._closed = threading.Event()
@@ -143,16 +144,14 @@ class Mirror:
 
     def _write(self, key: SessionKey) -> None:
         path = self._path(key)
-        follower = self._followers.pop(key, None)
+        follower = self._followers.take(key)
         if not follower:
             _protect(path)
             follower = Follower(key)
         follower.catch_up(self._store.read(key, follower.position))
         if not follower.position:
             return
-        self._followers[key] = follower
-        if len(self._followers) > _MOST_FOLLOWERS:
-            del self._followers[next(iter(self._followers))]
+        self._followers.put(follower)
 
         exported = to_document(follower.ledger, key.id) | {"workspace": key.workspace}
         scratch = path.with_suffix(f".{os.getpid()}.tmp")
