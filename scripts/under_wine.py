@@ -43,7 +43,9 @@ class Windows:
             "LANG": "C.UTF-8",
             "WINEPREFIX": str(self.prefix),
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml=",
+            # No prompts to install Mono or Gecko, and no debugger. Python brings the real C
+            # runtime, which has functions that Wine's own lacks.
+            "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe=;ucrtbase=n,b",
             "WINEPATH": r"C:\Program Files\Python\Library\bin",
         }
 

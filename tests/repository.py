@@ -1,7 +1,10 @@
 """A real git repository for a test to edit and commit in."""
 
 import os
+import shutil
 import subprocess
+
+import pytest
 
 _AUTHOR = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
 
@@ -9,6 +12,8 @@ _AUTHOR = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
 class Repository:
     def __init__(self, root, files=None):
         """Given `files`, a mapping of path to text, it starts with a commit of them."""
+        if not shutil.which("git"):
+            pytest.skip("needs git")
         self.root = root
         root.mkdir(parents=True, exist_ok=True)
         self.git("init", "-q", "-b", "main", "--template=")

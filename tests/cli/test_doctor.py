@@ -7,6 +7,16 @@ from tests.cli.clients.machine import EXECUTABLE
 
 pytestmark = pytest.mark.usefixtures("no_rehearsal")
 
+LAZY_CHECK = """
+from ultimatethinking import Check
+
+class Lazy(Check):
+    code, level, description = "lazy", "warning", "It loads its library on first use."
+
+    def run(self, view, thought):
+        import lost_library
+"""
+
 
 def register(machine, entry, client="gemini", scope="user"):
     machine.write(machine.config(client, scope), {"mcpServers": {"ultimatethinking": entry}})
@@ -162,12 +172,12 @@ def test_a_hook_written_by_hand_may_spell_the_directory_its_own_way(machine):
 
 def test_a_check_that_cannot_load_fails_whether_at_the_start_or_on_first_use(machine):
     site = machine.root / "site"
-    machine.write(site / "pint.py", "raise ImportError('too old')")
-    machine.write(site / "lost-1.dist-info/METADATA", "Name: lost\nVersion: 1\n")
-    entry_points = "[ultimatethinking.checks]\nlost = lost_module:Check\n"
-    machine.write(site / "lost-1.dist-info/entry_points.txt", entry_points)
+    machine.write(site / "lazy.py", LAZY_CHECK)
+    machine.write(site / "two-1.dist-info/METADATA", "Name: two\nVersion: 1\n")
+    entry_points = "[ultimatethinking.checks]\nlost = lost_module:Check\nlazy = lazy:Lazy\n"
+    machine.write(site / "two-1.dist-info/entry_points.txt", entry_points)
     register(machine, {"command": EXECUTABLE, "env": {"PYTHONPATH": str(site)}})
     outcome = machine.run("doctor")
     assert outcome.status == 1
     assert "failed  checks   The plug-in lost_module:Check was skipped" in outcome.out
-    assert "failed  checks   The check arithmetic failed" in outcome.out
+    assert "failed  checks   The check lazy failed" in outcome.out

@@ -95,3 +95,12 @@ def test_a_blank_flag_does_not_widen_what_is_removed(store, flag):
     result = run("prune", "--older-than", "0", "--yes", flag, "")
     assert (result.status, stored()) == (2, ["s"])
     assert f"{flag} is blank" in result.err
+
+
+def test_a_lock_file_does_not_show_the_sessions_name_and_an_older_one_goes(store):
+    record(store, WORD, ["A thought"])
+    assert not list(store.glob(f"holds/*{WORD}*"))
+    [mirror] = store.glob(f"{WORD}*.json")
+    (store / "holds" / mirror.stem).touch()  # as a store of format 1 named it
+    assert run("delete", WORD, "--yes").status == 0
+    assert list(store.glob("holds/*")) == []

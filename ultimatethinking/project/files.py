@@ -1,6 +1,7 @@
 """The only way from a citation to the disk. Nothing outside the project is opened."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -16,11 +17,21 @@ from ultimatethinking.project.source import Source
 MOST_FILES = 20  # for one thought, in one folder
 LARGEST_FILE = 1_000_000
 MOST_ENTRIES = 50_000  # in a search of a folder by name
+_WINDOWS_MAX_PATH = 260
 
 
 class Unread(Enum):
     MISSING = auto()
     UNKNOWN = auto()  # outside the folder, not text, too large or unreadable
+
+
+def _is_beyond_windows(path: Path) -> bool:
+    """Windows says "not found" for a path that is too long or has a character that it forbids.
+
+    Other systems give another error, and such a file may well exist in the repository.
+    """
+    forbidden = re.search(r'[\x00-\x1f<>:"|?*]', str(path).removeprefix(path.drive))
+    return bool(forbidden) or len(str(path)) >= _WINDOWS_MAX_PATH
 
 
 class CallFiles:
@@ -107,7 +118,8 @@ class ProjectFiles:
             try:
                 self._read[cited] = self._load(cited)
             except (FileNotFoundError, NotADirectoryError):
-                self._read[cited] = Unread.MISSING
+                out_of_reach = os.name == "nt" and _is_beyond_windows(self._root / cited)
+                self._read[cited] = Unread.UNKNOWN if out_of_reach else Unread.MISSING
             except (OSError, ValueError):
                 self._read[cited] = Unread.UNKNOWN
         return self._read[cited]

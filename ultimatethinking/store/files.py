@@ -14,7 +14,15 @@ from ultimatethinking.store.base import SessionKey
 def file_stem(key: SessionKey) -> str:
     """A name that is safe on every system, and that differs for ids that differ only in case."""
     readable = re.sub(r"[^A-Za-z0-9]+", "-", key.id).strip("-")[:40] or "session"
-    return f"{readable}-{hashlib.sha256(orjson.dumps(list(key))).hexdigest()[:16]}"
+    return f"{readable}-{nameless_stem(key)}"
+
+
+def nameless_stem(key: SessionKey) -> str:
+    """A file name that does not show the session's id, for a file that may outlive the session.
+
+    Windows cannot delete a lock file while another process has it open.
+    """
+    return hashlib.sha256(orjson.dumps(list(key))).hexdigest()[:16]
 
 
 def aside_name(path: Path) -> Path:

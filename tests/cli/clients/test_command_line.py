@@ -26,6 +26,7 @@ def test_a_flag_is_taken_in_both_spellings():
     assert take_flag(["--dir", "a", "serve", "--dir=b"], "--dir") == ("b", ["serve"])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 def test_a_linked_executable_is_registered_by_its_link(tmp_path, monkeypatch):
     (tmp_path / "ultimatethinking").symlink_to(sys.executable)
     monkeypatch.chdir(tmp_path)

@@ -21,7 +21,7 @@ from ultimatethinking.store.factory import open_store
 
 # Clients were seen to go ahead without a server that took 4 s, and to wait for one of 1.8 s.
 _SLOW_SECONDS = 2.0
-# The checks load their calculator and their table of units only once a thought needs them.
+# The checks load their calculator only once a thought has a calculation in it.
 _TRIAL_TEXT = "A trial: 40 MB/s * 2 min = 480 MB."
 _THOUGHT = {
     "thought": _TRIAL_TEXT,
@@ -168,12 +168,18 @@ def _fault_of(command: str, launch: Launch) -> str | None:
         found = shutil.which(command, path=launch.env.get("PATH"))
         return None if found else f"{command} is not on the PATH."
     path = Path(launch.cwd, command)
-    if any(shutil.which(f"{path}{suffix}") for suffix in ("", ".exe")):
+    if any(_is_executable(f"{path}{suffix}") for suffix in ("", ".exe")):
         return None
     if command.startswith("~"):
         return f"{command} starts with ~, which clients do not expand."
     exists = os.path.exists(path)  # noqa: PTH110 - pathlib raises in a folder that is closed to us
     return f"{command} {'is not an executable file' if exists else 'does not exist'}."
+
+
+def _is_executable(path: str) -> bool:
+    """Windows has no mode bit for it, and goes by the name's ending."""
+    named_so = os.name != "nt" or path.lower().endswith((".exe", ".com", ".cmd", ".bat"))
+    return named_so and bool(shutil.which(path))
 
 
 def _why_unwritable(directory: Path) -> str | None:

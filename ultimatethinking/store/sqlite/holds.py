@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ultimatethinking.store.base import SessionKey
-from ultimatethinking.store.files import file_stem
+from ultimatethinking.store.files import file_stem, nameless_stem
 
 
 class Holds:
@@ -44,12 +44,14 @@ class Holds:
 
     def remove(self, key: SessionKey) -> None:
         self.release(key)
-        with suppress(OSError):
-            self._path(key).unlink()
+        # A store of format 1 named the file after the session.
+        for path in (self._path(key), self._directory / file_stem(key)):
+            with suppress(OSError):
+                path.unlink()
 
     def close(self) -> None:
         for key in list(self._held):
             self.release(key)
 
     def _path(self, key: SessionKey) -> Path:
-        return self._directory / file_stem(key)
+        return self._directory / nameless_stem(key)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ultimatethinking.errors import StoreError
 from ultimatethinking.store.base import SessionKey
-from ultimatethinking.store.files import file_stem
+from ultimatethinking.store.files import nameless_stem
 
 WAIT_SECONDS = 30.0  # longer than for the database, since a turn includes the checks' file reads
 
@@ -51,7 +51,7 @@ def remove_turn_file(directory: Path, key: SessionKey) -> None:
 
 @lru_cache(maxsize=1024)
 def _path(directory: Path, key: SessionKey) -> Path:
-    return directory / "holds" / f"{file_stem(key)}.turn"
+    return directory / "holds" / f"{nameless_stem(key)}.turn"
 
 
 def _open(path: Path) -> int | None:
