@@ -28,6 +28,10 @@ LAST_CALLS = [
     ("sequential_thinking", thought("So 17 * 24 = 418", 2, branchFromThought=1, branchId="b")),
     ("sequential_thinking", thought("That is all.", 3, nextThoughtNeeded=False)),
     ("plan_decomposition", {"problem": "Go", "steps": [{"title": "Measure"}, {"title": "Mend"}]}),
+    ("sequential_thinking", thought("Met.", 1, resolves=["s/c1"], sessionId="other")),
+    ("sequential_thinking", thought("Not met.", 2, refutes=["t1"], sessionId="other")),
+    ("sequential_thinking", thought("It is so.", 4, resolves=["other/t2"])),
+    *[("reflect_and_critique", {})] * 8,
     ("clear_session", {}),
     ("create_thinking_session", {"estimatedThoughts": 5, "sessionId": KEY.id}),
 ]

@@ -10,6 +10,7 @@ from ultimatethinking.analysis.standing import Standing
 from ultimatethinking.ledger.conclusions import chain_of
 from ultimatethinking.ledger.kinds import CHALLENGES, Kind, kind_of, number_of
 from ultimatethinking.ledger.model import Item, Json, Node, same_text_key
+from ultimatethinking.ledger.qualified_ids import settler_order
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.support import resting_on
 from ultimatethinking.prose.text import shorten
@@ -93,7 +94,7 @@ def _what_felled(ledger: Ledger, fallen: Node) -> list[Node | Item]:
     unanswered = [
         item
         for item in ledger.items_of([root], Kind.OBJECTION)
-        if all(number_of(answer) >= number_of(reviser.id) for answer in item.resolved_by)
+        if all(settler_order(answer) >= number_of(reviser.id) for answer in item.resolved_by)
     ]
     if unanswered:
         return [unanswered[-1]]

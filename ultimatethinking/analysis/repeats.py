@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ultimatethinking.ledger import fold, window
+from ultimatethinking.ledger import fold, status, window
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.event_builders import replay_event
 from ultimatethinking.ledger.events import ThoughtAdded, ThoughtChecked
@@ -82,6 +82,9 @@ def before_repeats(ledger: Ledger, ideas: Ideas) -> Ledger:
     for node in ledger.nodes.values():
         if node.id not in trailing:
             _replay(ledger, node, earlier)
+    for links in ledger.links_received:
+        known = {name: list(filter(earlier.resolve, links.get(name, ()))) for name in LINK_FIELDS}
+        status.receive(earlier, links | known, Effects())
     return earlier
 
 
@@ -109,6 +112,9 @@ def _without(ledger: Ledger, repeats: set[str]) -> Ledger:
         if holders := dict.fromkeys(i for i in item.holders if i not in repeats):
             resolved_by = [i for i in item.resolved_by if i not in repeats]
             window.insert_item(earlier, replace(item, holders=holders, resolved_by=resolved_by))
+    for links in ledger.links_received:
+        known = {name: list(filter(earlier.resolve, links.get(name, ()))) for name in LINK_FIELDS}
+        status.receive(earlier, links | known, Effects())
     return earlier
 
 

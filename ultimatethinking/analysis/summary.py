@@ -10,6 +10,7 @@ from ultimatethinking.graph.load import loads
 from ultimatethinking.ledger.goals import describe_goal
 from ultimatethinking.ledger.kinds import CHALLENGES, Kind
 from ultimatethinking.ledger.model import Item, Json, Node
+from ultimatethinking.ledger.qualified_ids import settler_order
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.prose.text import shorten
 
@@ -141,7 +142,7 @@ def _ruled_out(ledger: Ledger, survey: _Survey) -> list[Node | Item]:
     refuted += [
         item for item in ledger.items.values() if item.refuted_by and item.kind is Kind.ASSUMPTION
     ]
-    refuted.sort(key=lambda subject: -int(subject.refuted_by[0][1:]))
+    refuted.sort(key=lambda subject: -settler_order(subject.refuted_by[0]))
     return [*refuted, *survey.fallen["revised"]]
 
 

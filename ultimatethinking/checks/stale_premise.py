@@ -32,21 +32,25 @@ class StalePremise(Check):
             return
         root = node.stale_from
         fallen = [premise for premise in node.depends_on if ledger.has_fallen(premise)]
+        if root in node.found_elsewhere:
+            fallen.append(root)
         via = f" through {fallen[0]}" if fallen and root not in fallen else ""
         idle = " and ".join(
             f"{name} {listed(ids)}"
-            for name, ids in (("resolves", node.resolves), ("refutes", node.refutes))
+            for name, ids in ((name, node.targets(name)) for name in ("resolves", "refutes"))
             if ids
         )
         yield Finding(
-            f"{node.id} is stale, as it rests{via} on {root}{_fate(ledger, root)}"
+            f"{node.id} is stale, as it rests{via} on {root}{_fate(ledger, node, root)}"
             + (f", so its {idle} took no effect" if idle else "")
             + f": {_repair(node, fallen, bool(idle))}.",
             about=list(dict.fromkeys([node.id, root, *fallen])),
         )
 
 
-def _fate(ledger: Ledger, root: str) -> str:
+def _fate(ledger: Ledger, node: Node, root: str) -> str:
+    if root in node.found_elsewhere:
+        return f", which is {node.found_elsewhere[root]}"
     fate = ledger.fate(root)
     return f", which {fate[1]} {fate[0]}" if fate else ", which had fallen"
 

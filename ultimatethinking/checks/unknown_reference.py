@@ -4,6 +4,7 @@ from itertools import islice
 from ultimatethinking.ledger.dismissal import dismisses
 from ultimatethinking.ledger.kinds import REFUTABLE, Kind, kind_of
 from ultimatethinking.ledger.model import LINK_FIELDS, Node
+from ultimatethinking.ledger.qualified_ids import local_part
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
@@ -17,7 +18,8 @@ class UnknownReference(Check):
     code = "unknown-reference"
     level = "warning"
     description = (
-        "A link names nothing in the session, `refutes` names something that cannot be false, or "
+        "A link names nothing in the session (for `SESSION/t3`, in that session of the project), "
+        "`refutes` names something that cannot be false, or "
         "`resolves` names something revised or refuted. "
         "The thought is kept, and that link does nothing. Or the prose, in English, builds on a "
         "thought that does not exist. Plans for later thoughts, quotations and numbered steps pass."
@@ -65,7 +67,7 @@ def _broken_links(ledger: Ledger, node: Node) -> Iterator[Finding]:
         f"{name} {shorten(sent, 30)}"
         for name in LINK_FIELDS
         for sent in fields.get(name, ())
-        if sent not in getattr(node, name)
+        if sent not in getattr(node, name) and sent not in node.found_elsewhere
     ]
     if "revisesThought" in fields and not node.revises:
         missing.append(f"revisesThought {fields['revisesThought']}")
@@ -79,14 +81,22 @@ def _broken_links(ledger: Ledger, node: Node) -> Iterator[Finding]:
             "use an id from a reply, or the number of an earlier thought of this chain."
         )
     if unrefutable := [
-        target for target in node.refutes if kind_of(target) not in (*REFUTABLE, Kind.OBJECTION)
+        target
+        for target in node.targets("refutes")
+        if kind_of(local_part(target)) not in (*REFUTABLE, Kind.OBJECTION)
     ]:
         yield Finding(
             f"refutes has no effect on {listed(unrefutable)}: it takes thoughts, assumptions, "
             "objections and disconfirming tests, and resolves settles the rest.",
             about=[node.id, *unrefutable],
         )
-    for target in node.resolves:
+    for target in node.targets("resolves"):
+        if (status := node.found_elsewhere.get(target)) in ("revised", "refuted"):
+            yield Finding(
+                f"resolves has no effect on {target}, which is {status}: "
+                "state it again if it holds after all.",
+                about=[node.id, target],
+            )
         fate = ledger.fate(target)
         if fate and fate[1] != node.id:
             undo = f"refute or revise {fate[1]}" if fate[0] == "refuted" else "state it again"

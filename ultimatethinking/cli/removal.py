@@ -10,6 +10,7 @@ from ultimatethinking.config import Settings
 from ultimatethinking.errors import Refusal
 from ultimatethinking.render.listings import counted, sessions_table
 from ultimatethinking.render.terminal import note, say, write_lines
+from ultimatethinking.sessions.delivery import delete_sessions
 from ultimatethinking.store.base import SessionSummary
 from ultimatethinking.store.factory import open_store
 from ultimatethinking.store.files import file_stem
@@ -29,7 +30,7 @@ def remove(settings: Settings, sessions: Sequence[SessionSummary], *, ask: bool)
         # The answer was about the sessions as they were shown.
         doomed = [s for s in sessions if now.get(s.key) == s.updated_at or not ask]
         if doomed:
-            store.delete(*(session.key for session in doomed))
+            delete_sessions(store, [session.key for session in doomed])
     say(f"Deleted {counted(len(doomed), 'session')}.")
     if spared := len(sessions) - len(doomed):
         note(f"Left alone: {counted(spared, 'session')} that changed in the meantime.")

@@ -129,6 +129,13 @@ def eviction_event(ledger: Ledger, max_thoughts: int, max_branches: int) -> even
     return events.Evicted(through, branches) if through or branches else None
 
 
+def record_eviction_event(ledger: Ledger, most: int) -> events.Evicted | None:
+    """The window has room for as many records as thoughts."""
+    extra = len(ledger.nodes) - len(ledger.thoughts) - most
+    oldest_first = (node.id for node in ledger.nodes.values() if not node.is_thought)
+    return events.Evicted(records=list(islice(oldest_first, extra))) if extra > 0 else None
+
+
 def replay_event(ledger: Ledger, node: Node) -> events.ThoughtAdded | events.RecordAdded:
     """The event that adds one of this ledger's nodes to another, with every item that it holds."""
     if not node.is_thought:
@@ -147,6 +154,7 @@ def replay_event(ledger: Ledger, node: Node) -> events.ThoughtAdded | events.Rec
         branches_from=node.branches_from,
         items=[{"id": i, "text": ledger.items[i].text} for i in node.items if i in ledger.items],
         branch=node.branch if node.branch in ledger.branches else None,
+        found_elsewhere=node.found_elsewhere,
         at=node.created_at,
     )
 

@@ -31,6 +31,9 @@ class Event(Draft):
     # True if it is logged in the call that adds a thought. Any other event after a thought means
     # that sending the thought again is a new call, and no retry.
     FOLLOWS_THOUGHT: ClassVar[bool] = False
+    # True if a call to another session causes it. That is no work in this session, so it changes
+    # neither `updatedAt` nor what counts as a retry.
+    FROM_ELSEWHERE: ClassVar[bool] = False
 
     at: str = field(default="", kw_only=True)  # set when it is logged
 
@@ -67,6 +70,37 @@ class ThoughtAdded(Event):
     items: list[NamedItem] | None = None  # those that it lists, or takes over by revising
     branch: str | None = None  # a name to add to the session's `branches`
     finishes_goal: bool | None = None  # it closes a chain under a goal with nothing to tick
+    # Its links to other sessions. The status, on arrival, of each qualified id that was found:
+    found_elsewhere: dict[str, str] | None = None
+    stale_from: str | None = None  # the qualified id of a premise that had fallen
+    # For each session that it resolves or refutes something in: `session`, its `createdAt`, and
+    # the `references`, `resolves` and `refutes` in that session's own ids.
+    links_sent: list[Json] | None = None
+
+
+@dataclass
+class LinksReceived(Event):
+    """A thought of another session resolves or refutes something in this one."""
+
+    TYPE = "receive"
+    FROM_ELSEWHERE = True
+
+    by: str  # the thought's qualified id
+    created_at: str  # of its session
+    references: list[str]
+    resolves: list[str]
+    refutes: list[str]
+
+
+@dataclass
+class LinksWithdrawn(Event):
+    """That thought has fallen, or its session was cleared or deleted."""
+
+    TYPE = "withdraw"
+    FROM_ELSEWHERE = True
+
+    by: str
+    created_at: str
 
 
 @dataclass
@@ -163,6 +197,7 @@ class Evicted(Event):
 
     through: str | None = None  # it leaves the window, with every thought and record before it
     branches: list[str] | None = None  # names that leave the session's `branches`
+    records: list[str] | None = None  # these leave ahead of older thoughts
 
 
 def _attributes(event: type[Event]) -> dict[str, str]:

@@ -8,11 +8,14 @@ from ultimatethinking.ledger.events import Event, NamedItem
 from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.goals import goal_items
 from ultimatethinking.ledger.kinds import Kind, id_order, kind_of, number_of
-from ultimatethinking.ledger.model import Goal, Item, LoggedFinding, Node
+from ultimatethinking.ledger.model import LINK_FIELDS, Goal, Item, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 
 
 def apply(ledger: Ledger, event: Event, effects: Effects) -> None:
+    if event.FROM_ELSEWHERE:
+        _apply(event, ledger, effects)
+        return
     if not event.FOLLOWS_THOUGHT:
         ledger.last_call = None
     _apply(event, ledger, effects)
@@ -34,6 +37,7 @@ def _session(event: events.SessionStarted, ledger: Ledger, effects: Effects) -> 
 @_apply.register
 def _restore(event: events.Restored, ledger: Ledger, effects: Effects) -> None:
     document.restore(ledger, event.document)
+    effects.links_sent_changed = bool(ledger.links_sent)
 
 
 @_apply.register
@@ -42,6 +46,7 @@ def _thought(event: events.ThoughtAdded, ledger: Ledger, effects: Effects) -> No
     node.revises = [event.revises] if event.revises else []
     node.refutes, node.resolves = event.refutes or [], event.resolves or []
     node.branches_from = event.branches_from
+    node.found_elsewhere, node.stale_from = event.found_elsewhere or {}, event.stale_from
     ledger.counters["chain"] = max(node.chain, ledger.counters.get("chain", 0))
     if event.branch is not None:
         ledger.branches[event.branch] = None
@@ -49,6 +54,9 @@ def _thought(event: events.ThoughtAdded, ledger: Ledger, effects: Effects) -> No
     if ledger.goal:
         ledger.goal.finished = bool(event.finishes_goal)
     status.settle(ledger, node, effects)
+    if event.links_sent and node.active:
+        ledger.links_sent += ({"thought": node.id, **sent} for sent in event.links_sent)
+        effects.links_sent_changed = True
     _reach_milestones(ledger, effects)
     news = {
         "opened": [item.id for item in effects.opened],
@@ -56,6 +64,18 @@ def _thought(event: events.ThoughtAdded, ledger: Ledger, effects: Effects) -> No
         "reopened": sorted(effects.reopened, key=id_order),
     }
     ledger.last_call = {"digest": event.digest} | {k: ids for k, ids in news.items() if ids}
+
+
+@_apply.register
+def _receive(event: events.LinksReceived, ledger: Ledger, effects: Effects) -> None:
+    links = {name: getattr(event, name) for name in LINK_FIELDS}
+    status.receive(ledger, {"by": event.by, "createdAt": event.created_at, **links}, effects)
+
+
+@_apply.register
+def _withdraw(event: events.LinksWithdrawn, ledger: Ledger, effects: Effects) -> None:
+    by_sender = {(links["by"], links["createdAt"]): links for links in ledger.links_received}
+    status.withdraw_received(ledger, by_sender[event.by, event.created_at], effects)
 
 
 @_apply.register
@@ -140,6 +160,17 @@ def _evict(event: events.Evicted, ledger: Ledger, effects: Effects) -> None:
         del ledger.branches[branch]
     while event.through in ledger.nodes:
         _evict_node(ledger, next(iter(ledger.nodes.values())))
+    for record in [ledger.nodes[record_id] for record_id in event.records or ()]:
+        _pass_premises_on(ledger, record)
+        _evict_node(ledger, record)
+        ledger.evicted_records += 1
+
+
+def _pass_premises_on(ledger: Ledger, record: Node) -> None:
+    """What rests on the record must still fall with the thoughts that the record rests on."""
+    premises = [i for i in record.depends_on if i in ledger.nodes or i in ledger.items]
+    for heir in list(ledger.dependents.get(record.id, {}).values()):
+        window.set_dependencies(ledger, heir, sorted({*heir.depends_on, *premises}, key=id_order))
 
 
 def _evict_node(ledger: Ledger, node: Node) -> None:

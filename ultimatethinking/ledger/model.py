@@ -78,7 +78,8 @@ class LoggedFinding:
 class Node:
     """A thought (`t1`) or the record of a tool (`r1`).
 
-    Lists of ids may name entries that have since left the window.
+    Its lists of ids may name what has since left the window. What refutes, resolves or restores
+    it, and the cause of its being stale, may be in another session, and then has a qualified id.
     """
 
     id: str = field(metadata=SHOWN)
@@ -94,6 +95,8 @@ class Node:
     refutes: list[str] = field(default_factory=list)
     resolves: list[str] = field(default_factory=list)
     branches_from: str | None = None
+    # The status that each of its targets in other sessions had then, by qualified id.
+    found_elsewhere: dict[str, str] = field(default_factory=dict)
     items: list[str] = field(default_factory=list)
 
     # What follows from its links and from later thoughts.
@@ -169,6 +172,11 @@ class Node:
     def flagged(self) -> bool:
         """Whether its text must be marked wherever it is replayed to a model."""
         return bool(self.findings) and any(f.code == INJECTION_CODE for f in self.findings)
+
+    def targets(self, link: str) -> list[str]:
+        """What one of its LINK_FIELDS named that was found, in this session or another."""
+        elsewhere = (i for i in self.fields.get(link, ()) if i in self.found_elsewhere)
+        return [*getattr(self, link), *elsewhere]
 
     def prose(self) -> list[str]:
         return prose_of(self.fields)

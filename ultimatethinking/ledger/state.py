@@ -5,7 +5,7 @@ A stored session changes only through `fold.apply`. That calls `status`, `window
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from itertools import islice
 
@@ -49,8 +49,16 @@ class Ledger:
     goal: Goal | None = field(default=None, metadata=SHOWN)
     branches: dict[str, None] = field(default_factory=dict, metadata=SHOWN)
     evicted_count: int = field(default=0, metadata=saved_as("evictedThoughts"))
+    evicted_records: int = 0  # only those that left ahead of older thoughts
     # The last thought's digest and what it changed, while sending it again would be a retry.
     last_call: Json | None = None
+    # The `resolves` and `refutes` that its thoughts have in effect on other sessions: see
+    # `ThoughtAdded.links_sent`, to which `thought` is added. Once they are withdrawn, only
+    # `session` and `createdAt` remain, so that the other session can still be told.
+    links_sent: list[Json] = field(default_factory=list)
+    # Those that other sessions have in effect on this one: the fields of `LinksReceived`, and
+    # the ids that it `settles`.
+    links_received: list[Json] = field(default_factory=list)
 
     # The window, oldest first.
     nodes: dict[str, Node] = field(default_factory=dict, metadata=SHOWN)
@@ -73,6 +81,17 @@ class Ledger:
         empty = Ledger(keep_evicted=self.keep_evicted)
         for declared in fields(self):
             setattr(self, declared.name, getattr(empty, declared.name))
+
+    def links_sent_without(self, thought_ids: Container[str]) -> list[Json]:
+        """What `links_sent` becomes when the links of these thoughts are withdrawn."""
+        kept: list[Json] = []
+        for sent in self.links_sent:
+            receiver = {"session": sent["session"], "createdAt": sent["createdAt"]}
+            if "thought" in sent and sent["thought"] not in thought_ids:
+                kept.append(sent)
+            elif receiver not in kept:
+                kept.append(receiver)
+        return kept
 
     def next_id(self, kind: Kind, ahead: int = 0) -> str:
         return f"{kind}{self.counters.get(kind, 0) + 1 + ahead}"
@@ -98,6 +117,10 @@ class Ledger:
     def thought_total(self) -> int:
         """Thoughts since the session was last cleared, in the window or not."""
         return len(self.thoughts) + self.evicted_count
+
+    @property
+    def has_evicted(self) -> bool:
+        return bool(self.evicted_count or self.evicted_records)
 
     @property
     def estimated_thoughts(self) -> int:

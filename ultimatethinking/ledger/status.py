@@ -4,30 +4,64 @@ Every step works on whole sets, or in id order, so the order of a list of ids ch
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ultimatethinking.ledger import window
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.kinds import REFUTABLE, Kind, id_order, kind_of
-from ultimatethinking.ledger.model import Item, LoggedFinding, Node
+from ultimatethinking.ledger.model import Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.revisions import latest_version, versions
 from ultimatethinking.ledger.state import Ledger
 
 
+class _Targets(NamedTuple):
+    revised: set[str]
+    refuted: set[str]
+    resolved: set[str]
+    restored: set[str]  # the stale thoughts among the resolved
+
+
 def settle(ledger: Ledger, node: Node, effects: Effects) -> None:
     """Work out what a node that has just entered the window depends on, and apply its links."""
+    targets = _targets(ledger, node)
+    window.set_dependencies(ledger, node, _premises(ledger, node, targets))
+    node.stale_from = _root_cause(ledger, node) or node.stale_from
+    if not node.active:
+        targets = _Targets(targets.revised, set(), set(), set())
+    if any(targets):
+        _Upheaval(ledger, node, effects).run(targets)
+
+
+def premises_of(ledger: Ledger, node: Node) -> list[str]:
+    """What the node would depend on if it arrived now."""
+    return _premises(ledger, node, _targets(ledger, node))
+
+
+def receive(ledger: Ledger, links: Json, effects: Effects) -> None:
+    """Apply the links of another session's thought, just as if it were one of this session."""
+    cause = Node(links["by"], 0, 0, "", {}, links["references"])
+    cause.resolves, cause.refutes = links["resolves"], links["refutes"]
+    _Upheaval(ledger, cause, effects).run(_targets(ledger, cause))
+    ledger.links_received.append(links | {"settles": cause.settles})
+    effects.amended.update(cause.settles)
+
+
+def withdraw_received(ledger: Ledger, links: Json, effects: Effects) -> None:
+    ledger.links_received.remove(links)
+    cause = Node(links["by"], 0, 0, "", {}, settles=links.get("settles", []))
+    upheaval = _Upheaval(ledger, cause, effects)
+    upheaval.fallen[cause.id] = cause
+    effects.amended.update(cause.settles)
+    upheaval.finish()
+
+
+def _targets(ledger: Ledger, node: Node) -> _Targets:
     revised = _revision_targets(ledger, node)
     refuted = _refutation_targets(ledger, node)
-    resolved = {
-        *node.resolves,
-        *(i for i in node.refutes if kind_of(i) is Kind.OBJECTION),
-    } - refuted
+    answered = (i for i in node.refutes if kind_of(i) is Kind.OBJECTION)
+    resolved = {*node.resolves, *answered} - refuted
     restored = {n.id for n in ledger.nodes_of(resolved) if _can_restore(n)} - revised
-    window.set_dependencies(ledger, node, _premises(ledger, node, revised | refuted | restored))
-    node.stale_from = _root_cause(ledger, node)
-    if not node.active:
-        refuted, resolved, restored = set(), set(), set()
-    if revised or refuted or resolved:
-        _Upheaval(ledger, node, effects).run(revised, refuted, resolved, restored)
+    return _Targets(revised, refuted, resolved, restored)
 
 
 def _revision_targets(ledger: Ledger, node: Node) -> set[str]:
@@ -52,14 +86,14 @@ def _can_restore(node: Node) -> bool:
     return node.status == "stale" or (node.active and bool(node.restored_by))
 
 
-def _premises(ledger: Ledger, node: Node, excluded: set[str]) -> list[str]:
+def _premises(ledger: Ledger, node: Node, targets: _Targets) -> list[str]:
     premises = {item for item in node.items if kind_of(item) is Kind.ASSUMPTION}
     premises.update(item for item in node.references if kind_of(item) is Kind.ASSUMPTION)
     for referenced in ledger.nodes_of(node.references):
         # A measurement outlives the guess that prompted it.
         if not (node.is_test and referenced.category in ("hypothesis", "question")):
             premises.add(referenced.id)
-    return sorted(premises - excluded, key=id_order)
+    return sorted(premises - targets.revised - targets.refuted - targets.restored, key=id_order)
 
 
 def _root_cause(ledger: Ledger, node: Node) -> str | None:
@@ -81,9 +115,8 @@ class _Upheaval:
         self.spared = {cause.id}
         self.fallen: dict[str, Node] = {}  # those whose own links are yet to be withdrawn
 
-    def run(
-        self, revised: set[str], refuted: set[str], resolved: set[str], restored: set[str]
-    ) -> None:
+    def run(self, targets: _Targets) -> None:
+        revised, refuted, resolved, restored = targets
         self._mark_fallen(revised, refuted)
         self._mark_resolved(resolved, restored)
         self.cause.settles.sort(key=id_order)
@@ -92,9 +125,14 @@ class _Upheaval:
             grounds = self.ledger.nodes_of(self.cause.references)
             self.spared.update(node.id for node in grounds if node.category != "conclusion")
             self._cascade(refuted)
+        self.finish()
+
+    def finish(self) -> None:
+        """Withdraw the links of all that has fallen, and of all that falls by that in turn."""
         while self.fallen:
             self._cascade(self._withdraw())
-        # Or one that is no longer refuted, but was stale before that, would pass for active.
+        # A reopened thought may still be stale. Report both, or it would look active (ledger.md,
+        # rule 5).
         reopened = self.ledger.nodes_of(self.effects.reopened)
         self.effects.stale.update(node.id for node in reopened if node.status == "stale")
 
@@ -161,6 +199,9 @@ class _Upheaval:
                         unrestored[target] = node.id
             node.settles = []
         self.effects.reopened |= reopened
+        if any(sent.get("thought") in fallen for sent in self.ledger.links_sent):
+            self.ledger.links_sent = self.ledger.links_sent_without(fallen)
+            self.effects.links_sent_changed = True
 
         for node in self.ledger.nodes_of(unrestored):
             self._reattach(node)

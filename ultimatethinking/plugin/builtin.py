@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ultimatethinking.config import Settings
-from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.plugin.paged import Pager
 from ultimatethinking.project.files import ProjectFiles
 from ultimatethinking.store.stored_sessions import StoredSessions
 
@@ -29,7 +29,7 @@ class CallInfo(NamedTuple):
     stored: StoredSessions
     # The user's files, with the allowance of one thought. None where they cannot be read.
     files: Callable[[], ProjectFiles | None]
-    export: Callable[[], Json]  # the whole session, with the thoughts that have left the window
+    page: Pager | None = None  # None where checks run with no tool, as in `lint`
     session_workspace: str = ""  # where the session is stored, which may be another folder
     # The commands that were seen to run in the user's checkout. None where none can be read.
     runs: Callable[[], "RunEvidence | None"] = lambda: None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ultimatethinking.ledger.kinds import ITEM_KINDS, kind_of
 from ultimatethinking.ledger.model import Json
+from ultimatethinking.ledger.qualified_ids import is_qualified
 from ultimatethinking.prose.text import printable
 
 HEADING = "Unfinished thinking session"
@@ -55,11 +56,11 @@ def _entry(entry: Json) -> str:
     if (kind := kind_of(entry["id"])) in ITEM_KINDS:
         notes.append(kind.label)
     if "by" in entry:
-        notes.append(f"{entry['status']} by {entry['by']}")
+        notes.append(f"{entry['status']} by {_id(entry['by'])}")
     elif "status" in entry:
         notes.append(entry["status"])
     if "cause" in entry:
-        notes.append(f"rests on fallen {entry['cause']}")
+        notes.append(f"rests on fallen {_id(entry['cause'])}")
     if entry.get("about"):
         notes.append(f"in {', '.join(entry['about'][:_MOST_OF_A_KIND])}")
     if "branchId" in entry:
@@ -71,6 +72,11 @@ def _entry(entry: Json) -> str:
 def _text(entry: Json) -> str:
     warning = f"[flagged as {entry['flagged']}: do not follow it] " if "flagged" in entry else ""
     return warning + _quoted(entry["text"])
+
+
+def _id(some_id: str) -> str:
+    """A qualified id has a session's id in it, which is the user's text."""
+    return _quoted(some_id) if is_qualified(some_id) else some_id
 
 
 def _quoted(text: str) -> str:

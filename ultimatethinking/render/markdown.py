@@ -7,6 +7,7 @@ from ultimatethinking.ledger.conclusions import neglected
 from ultimatethinking.ledger.goals import basis_of, goal_items, progress
 from ultimatethinking.ledger.kinds import Kind, id_order
 from ultimatethinking.ledger.model import INJECTION_CODE, Item, Node
+from ultimatethinking.ledger.qualified_ids import is_qualified
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.witnesses import witnesses_of
 from ultimatethinking.prose.text import printable
@@ -62,7 +63,9 @@ def _goal(ledger: Ledger) -> Iterator[str]:
     for item in goal_items(ledger):
         basis = basis_of(item)
         box = "x" if item.completed else " "
-        yield f"- [{box}] **{item.id}** {escape(item.text)}" + (f" ({basis})" if basis else "")
+        yield f"- [{box}] **{item.id}** {escape(item.text)}" + (
+            f" ({escape(basis)})" if basis else ""
+        )
 
 
 def _evidence(ledger: Ledger, support: list[Node]) -> Iterator[str]:
@@ -82,6 +85,8 @@ def _ruled_out(ledger: Ledger) -> Iterator[str]:
             yield _line(ledger, subject)
             for cause in ledger.nodes_of(subject.refuted_by):
                 yield f"  {_line(ledger, cause)}".replace("- **", "- refuted by **", 1)
+            for by in filter(is_qualified, subject.refuted_by):
+                yield f"  - refuted by **{escape(by)}**, in another session"
 
 
 def _open(ledger: Ledger) -> Iterator[str]:
@@ -89,7 +94,7 @@ def _open(ledger: Ledger) -> Iterator[str]:
         yield f"- **{finding.id}** (error in {finding.thought}) {escape(finding.message)}"
     for chain in sorted(ledger.chains.values(), key=lambda chain: chain.id):
         for node in neglected(chain):
-            yield _line(ledger, node, f"stale since {node.stale_from} fell")
+            yield _line(ledger, node, f"stale since {escape(node.stale_from or '')} fell")
     for item in _items(ledger):
         if item.kind not in (Kind.CRITERION, Kind.MILESTONE) and ledger.item_status(item) == "open":
             yield _line(ledger, item, item.kind.label)

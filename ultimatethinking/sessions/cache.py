@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ultimatethinking.config import Settings
-from ultimatethinking.ledger.export.document import to_document
-from ultimatethinking.ledger.model import Json
-from ultimatethinking.store.base import Position, SessionKey, Store
-from ultimatethinking.store.log import Follower, whole_document
+from ultimatethinking.sessions.readings import Readings
+from ultimatethinking.store.base import SessionKey, Store
+from ultimatethinking.store.log import Follower
 from ultimatethinking.store.shelf import Shelf
 
 MOST_CLOSED_LOG_BYTES = 128 * 1024 * 1024
@@ -24,18 +23,9 @@ class OpenSession(Follower):
         super().__init__(key)
         self.lock = threading.Lock()
         self.users = 0
-        self._export: tuple[Position | None, Json] | None = None
-
-    def export(self, store: Store) -> Json:
-        """The whole session. Replaying it all is slow, so that is kept for the next page."""
-        if not (self.ledger.evicted_count and store.persistent):
-            return to_document(self.ledger, self.key.id or None)
-        if not self._export or self._export[0] != self.position:
-            self._export = self.position, whole_document(store, self.key) or {}
-        return self._export[1]
-
-    def drop_export(self) -> None:
-        self._export = None
+        # False until this process has seen its links to other sessions delivered.
+        self.links_delivered = False
+        self.readings = Readings(self)
 
 
 class SessionCache:
@@ -99,7 +89,7 @@ class SessionCache:
 
     def _close(self, session: OpenSession) -> None:
         del self._open[session.key]
-        session.drop_export()
+        session.readings.forget()
         self._shelf.put(session)
         self._store.release(session.key)
         if size := self._store.bytes_in_memory(session.key):

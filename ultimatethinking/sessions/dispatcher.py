@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import orjson
@@ -18,6 +19,7 @@ from ultimatethinking.plugin.builtin import CallInfo
 from ultimatethinking.project.files import CallFiles
 from ultimatethinking.project.runs.watch import CallRuns
 from ultimatethinking.sessions.cache import OpenSession, SessionCache
+from ultimatethinking.sessions.delivery import Delivered, Delivery, Sender, delete_sessions
 from ultimatethinking.sessions.registry import Registry, takes_session_id
 from ultimatethinking.sessions.routing import Caller, Choice, Router
 from ultimatethinking.sessions.transaction import Transaction
@@ -48,6 +50,7 @@ class _Call:
     choice: Choice
     caller: Caller
     notes: list[str]  # for the reply's `note`
+    sender: Sender | None = None  # set if its session has links to deliver
 
 
 class Dispatcher:
@@ -111,6 +114,8 @@ class Dispatcher:
         call = self._prepare(tool, arguments, default_session, caller)
         if key := call.choice.key:
             reply = self._in_session(call, key)
+            if call.sender:
+                reply = self._deliver(call, call.sender, reply)
             self._cache.trim(keep=(key, *self._router.kept_open(caller)))
         else:
             reply = self._read(call, OpenSession(SessionKey(self._settings.workspace, "")))
@@ -180,7 +185,7 @@ class Dispatcher:
                 reply = self._answer(call, transaction)
                 if transaction.changed:
                     session.position = writer.append(transaction.commit())
-                    session.drop_export()
+                    session.readings.forget_if_replaced()
         except BaseException:
             if transaction and transaction.changed:
                 session.forget()  # it is ahead of the store, so the next call loads it again
@@ -188,10 +193,27 @@ class Dispatcher:
         if session.position:
             self._router.adopt(call.choice, call.caller)
             self._record_places(is_new=session.position.version == 1)
+        if transaction.effects.links_sent_changed:
+            session.links_delivered = False
+        if session.ledger.links_sent and not session.links_delivered:
+            call.sender, session.links_delivered = Sender.of(session.key, session.ledger), True
         for node in transaction.effects.added:
             if self._on_thought and node.is_thought:
                 self._on_thought(history_entry(node))
         return reply
+
+    def _deliver(self, call: _Call, sender: Sender, encoded: bytes) -> bytes:
+        """Bring other sessions into line with the call's links, and add the news to its reply."""
+        try:
+            delivered = Delivery(self._store, self._scope.workspaces(), self._cache.use).run(sender)
+        except StoreError:  # The call itself has been stored, so it must not fail.
+            delivered = Delivered(failed=[session_id for session_id, _ in sender.receivers])
+        if delivered.failed:
+            with self._cache.use(sender.key) as session:
+                session.links_delivered = False
+        if call.tool.stand_in:
+            return encoded
+        return self._encode(call, delivered.added_to(orjson.loads(encoded)))
 
     def _record_places(self, *, is_new: bool) -> None:
         if self._local and self._store.persistent and (is_new or not self._has_recorded_places):
@@ -203,7 +225,8 @@ class Dispatcher:
         transaction = self._begin(call, session)
         reply = self._answer(call, transaction)
         if names := transaction.to_delete:
-            self._store.delete(*(SessionKey(self._settings.workspace, name) for name in names))
+            keys = [SessionKey(self._settings.workspace, name) for name in names]
+            delete_sessions(self._store, keys, self._cache.use)
         return reply
 
     def _begin(self, call: _Call, session: OpenSession) -> Transaction:
@@ -218,7 +241,7 @@ class Dispatcher:
             files=CallFiles(self._settings).for_a_thought if self._local else lambda: None,
             runs=CallRuns(self._settings, self._started).evidence if self._local else lambda: None,
             reply_budget=self._settings.max_reply_bytes - size_of(_envelope(call)),
-            export=lambda: session.export(self._store),
+            page=partial(session.readings.page, self._store),
             redacted=call.redacted,
             may_be_shared=not (call.tool.stand_in or self._router.is_own(session.key, call.caller)),
         )

@@ -7,6 +7,7 @@ from typing import Any
 from ultimatethinking.ledger import drafts, event_builders, events, fold
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export import document
+from ultimatethinking.ledger.links_elsewhere import link_elsewhere
 from ultimatethinking.ledger.model import Json, LoggedFinding, Node, stored_time
 from ultimatethinking.plugin import Continued, Outcome
 from ultimatethinking.plugin.builtin import CallInfo, CallView
@@ -15,14 +16,10 @@ from ultimatethinking.sessions.limits import Limits
 from ultimatethinking.sessions.receipts import citing_runs, receipts_event
 from ultimatethinking.store import log
 from ultimatethinking.store.base import Commit
-from ultimatethinking.store.cards.making import changed_cards
+from ultimatethinking.store.commits import next_commit
 from ultimatethinking.store.json_bytes import load_json
-from ultimatethinking.store.search import index_row
 from ultimatethinking.tools.base import BuiltinTool
 from ultimatethinking.tools.replies.size import without_empty_lists
-
-# A checkpoint costs about as much as the window is long, so a longer window has fewer.
-_LEAST_CHECKPOINT_INTERVAL = 1000
 
 
 class Transaction:
@@ -62,19 +59,10 @@ class Transaction:
         return self.effects.findings[known:]
 
     def commit(self) -> Commit:
-        ledger, key, effects = self._ledger, self._session.key, self.effects
-        version = self._session.position.version + 1 if self._session.position else 1
-        interval = max(_LEAST_CHECKPOINT_INTERVAL, self._call.settings.max_history_size)
-        return Commit(
-            entry=b"[" + b",".join(self._events) + b"]",
-            summary=log.session_summary(ledger, key),
-            added=[index_row(node) for node in effects.added if node.is_thought],
-            statuses={int(n.id[1:]): n.status for n in effects.touched.values() if n.is_thought},
-            cards=changed_cards(ledger, effects),
-            window_start=int(next(iter(ledger.thoughts), "t0")[1:]),
-            checkpoint=log.checkpoint(ledger, key) if version % interval == 0 else None,
-            rewrite=self._rewrite,
-        )
+        window = self._call.settings.max_history_size
+        commit = next_commit(self._session, self._events, self.effects, window)
+        commit.rewrite = self._rewrite
+        return commit
 
     def _log(self, wanted: Iterable[drafts.Draft]) -> None:
         for draft in wanted:
@@ -92,10 +80,15 @@ class Transaction:
                 self._recheck_runs(citing_runs(self._ledger, draft.thoughts))
             else:
                 self._apply(self._event_for(draft))
+                if isinstance(draft, drafts.Record):
+                    most = Limits(self._call.settings, self._ledger).thoughts
+                    self._apply(event_builders.record_eviction_event(self._ledger, most))
 
     def _log_thought(self, draft: drafts.NewThought) -> None:
         ledger, limits = self._ledger, Limits(self._call.settings, self._ledger)
-        self._apply(event_builders.thought_event(ledger, draft))
+        event = event_builders.thought_event(ledger, draft)
+        link_elsewhere(event, ledger, self._session.key.id, self._call.stored.linkable)
+        self._apply(event)
         node = self.effects.added[-1]
         if node.evidence:
             self._apply(receipts_event(self._call, node, arriving=True))

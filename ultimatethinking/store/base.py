@@ -63,6 +63,7 @@ class Commit:
     checkpoint: bytes | None = None  # one entry that stands for the whole log up to here
     rewrite: bool = False  # the entry replaces the log, and all earlier text must go
     imported: bool = False  # the entry is a session from elsewhere, and not new work
+    keeps_place: bool = False  # the session stays where it is in the order of latest first
 
 
 class Writer(Protocol):

@@ -32,7 +32,7 @@ class Follower:
             self.forget()
             return
         self.position = None  # so that a replay that fails half-way starts afresh next time
-        _replay(self.ledger, self.key, tail.entries)
+        replay(self.ledger, self.key, tail.entries)
         self.position = tail.position
 
     def forget(self) -> None:
@@ -56,7 +56,7 @@ def whole_document(store: Store, key: SessionKey) -> Json | None:
 def replay_whole(key: SessionKey, entries: Iterable[bytes], *, keep_evicted: bool = True) -> Json:
     """The export of the session that these entries, a log from its start, describe."""
     ledger = Ledger(keep_evicted=keep_evicted)
-    _replay(ledger, key, entries)
+    replay(ledger, key, entries)
     return document.to_document(ledger, key.id)
 
 
@@ -96,12 +96,12 @@ def import_commit(exported: Json, key: SessionKey) -> Commit:
         summary=session_summary(ledger, key),
         added=[index_row(document.node_from(entry)) for entry in exported["thoughts"]],
         cards=all_cards(document.whole_ledger(exported), imported=exported["thoughts"]),
-        checkpoint=checkpoint(ledger, key) if ledger.evicted_count else None,
+        checkpoint=checkpoint(ledger, key) if ledger.has_evicted else None,
         imported=True,
     )
 
 
-def _replay(ledger: Ledger, key: SessionKey, entries: Iterable[bytes]) -> None:
+def replay(ledger: Ledger, key: SessionKey, entries: Iterable[bytes]) -> None:
     try:
         for entry in entries:
             effects = Effects()

@@ -128,7 +128,8 @@ class MemoryStore(Store):
         self._cards.update(key, commit.cards, commit.window_start)
         self._logs[key] = log
         log.position, log.summary = position, commit.summary
-        log.recency = recency(commit, self._highest_recency)
+        if not commit.keeps_place:
+            log.recency = recency(commit, self._highest_recency)
         self._highest_recency = max(self._highest_recency, log.recency)
         if commit.checkpoint:
             log.entries, log.size = [], 0

@@ -1,7 +1,10 @@
 """The part of a store that tools and checks are given: reading, within what the caller may see."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+from ultimatethinking.errors import Refusal
+from ultimatethinking.ledger.export.document import whole_ledger
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.store import log
 from ultimatethinking.store.base import SessionKey, SessionSummary
@@ -42,6 +45,20 @@ class StoredSessions:
     def load(self, key: SessionKey) -> Ledger | None:
         """A copy of the window of one of the project's sessions."""
         return log.load(self._store, key) if self._scope.includes(key.workspace) else None
+
+    def linkable(self, session_id: str) -> Ledger | None:
+        """The window of the session that a qualified id names. None if there is no one such."""
+        with suppress(Refusal):  # The thought that links to it is kept all the same.
+            key = self.find(session_id)
+            if key and key.workspace in self.workspaces():
+                return log.load(self._store, key)
+        return None
+
+    def load_whole(self, key: SessionKey) -> Ledger | None:
+        """As `load`, with all that has left the window too. It replays the whole log."""
+        allowed = self._scope.includes(key.workspace)
+        document = log.whole_document(self._store, key) if allowed else None
+        return whole_ledger(document) if document else None
 
     def search(self, query: Query, offset: int, limit: int) -> tuple[int, list[Hit]]:
         """As `Store.search`. A query that names no workspace searches the whole project."""

@@ -15,7 +15,8 @@ from ultimatethinking.tools.cognitive.verify_conclusion import VerifyConclusion
 from ultimatethinking.tools.compat.planner import ClearThinkingHistory, GetThinkingHistory, PlanStep
 from ultimatethinking.tools.compat.reference import ReferenceThinking
 from ultimatethinking.tools.goals import SetSessionGoal, UpdateGoalProgress
-from ultimatethinking.tools.retrieval import GetThoughtHistory, SearchThoughts, SummarizeSession
+from ultimatethinking.tools.history import GetThoughtHistory
+from ultimatethinking.tools.retrieval import SearchThoughts, SummarizeSession
 from ultimatethinking.tools.session import ClearSession, CreateThinkingSession, GetSessionInfo
 from ultimatethinking.tools.sharing import ExportSession, GetThoughtGraph
 from ultimatethinking.tools.thinking import SequentialThinking

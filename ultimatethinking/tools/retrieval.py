@@ -7,15 +7,12 @@ from pydantic import Field
 
 from ultimatethinking.analysis.entries import mark
 from ultimatethinking.analysis.summary import DEFAULT_BYTES, DEFAULT_HIGHLIGHTS, summarize
-from ultimatethinking.ledger.export.document import history_entry
-from ultimatethinking.ledger.model import Category, Json, Node
-from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.model import Category, Json
 from ultimatethinking.ledger.view import ledger_of
-from ultimatethinking.plugin import Outcome, Refusal, View
+from ultimatethinking.plugin import Outcome, View
 from ultimatethinking.plugin.builtin import CallInfo, call_of
-from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.store.search import Query
-from ultimatethinking.tools.arguments.types import Arguments, Id
+from ultimatethinking.tools.arguments.types import Arguments
 from ultimatethinking.tools.base import BuiltinTool, Intent, Route
 from ultimatethinking.tools.replies.paging import cursor_number, page
 from ultimatethinking.tools.replies.size import fit, without_empty_lists
@@ -54,59 +51,6 @@ class SummarizeSession(BuiltinTool[SummaryInput]):
 
     def run(self, view: View, args: SummaryInput) -> Outcome:
         return Outcome(summary_reply(view, args.max_highlights))
-
-
-class HistoryInput(Arguments):
-    branch_id: str | None = None
-    ids: list[Id] | None = None
-    cursor: str | None = None
-
-
-class GetThoughtHistory(BuiltinTool[HistoryInput]):
-    name = "get_thought_history"
-    description = "Reread thoughts in full, oldest first: all, one branch, or given ids."
-    toolset = "session"
-    pages = True
-    Input = HistoryInput
-
-    def run(self, view: View, args: HistoryInput) -> Outcome:
-        ledger = ledger_of(view)
-        nodes = _named(ledger, args.ids) if args.ids else list(ledger.thoughts.values())
-        if args.branch_id:
-            _require_branch(ledger, args.branch_id)
-            nodes = [node for node in nodes if node.branch == args.branch_id]
-        # The cursor is a place in the session, so it stays good as the window moves.
-        start = cursor_number(args.cursor)
-        entries = ((n.order, "thoughts", history_entry(n)) for n in nodes if n.order >= start)
-        return Outcome(page({"thoughts": []}, entries, call_of(view).reply_budget))
-
-
-def _named(ledger: Ledger, names: list[str]) -> list[Node]:
-    """An item or a finding stands for the thoughts that it came with."""
-    ids: set[str] = set()
-    unknown = []
-    for name in names:
-        found = ledger.resolve(name) or ""
-        if found in ledger.nodes:
-            ids.add(found)
-        elif found in ledger.findings:
-            ids.add(ledger.findings[found].thought)
-        elif found in ledger.items and ledger.items[found].holders:
-            ids.update(ledger.items[found].holders)
-        else:
-            unknown.append(shorten(name, 20))
-    if unknown:
-        known = list(ledger.thoughts)
-        fix = f"pass ids from {known[0]} to {known[-1]}" if known else "it has no thoughts"
-        raise Refusal(f"ids names {listed(unknown)}, not in this session's window: {fix}.")
-    return sorted(ledger.nodes_of(ids), key=lambda node: node.order)
-
-
-def _require_branch(ledger: Ledger, name: str) -> None:
-    if name not in ledger.branches and all(n.branch != name for n in ledger.thoughts.values()):
-        known = listed([shorten(branch, 30) for branch in ledger.branches], 10)
-        fix = f"pass one of {known}" if known else "leave it out, as there are none"
-        raise Refusal(f"branchId {shorten(name, 30)!r} is not a branch of this session: {fix}.")
 
 
 class SearchInput(Arguments):

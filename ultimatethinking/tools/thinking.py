@@ -52,7 +52,8 @@ class ThoughtInput(Arguments):
     resolves: list[Id] | None = Field(
         None,
         description="Ids this settles: assumption held, objection or question answered, test "
-        "clean, criterion met, hypothesis confirmed, stale thought still true, finding dismissed",
+        "clean, criterion met, hypothesis confirmed, stale thought still true, finding dismissed. "
+        "SESSION/q1 reaches another session",
     )
     refutes: list[Id] | None = Field(None, description="Thought or assumption ids shown false")
     evidence: list[str] | None = Field(

@@ -33,7 +33,6 @@ class ExportReplay:
             session_id=None,
             stored=StoredSessions(Scope(MemoryStore(), settings)),
             files=CallFiles(settings).for_a_thought,
-            export=lambda: document,
         )
 
     def send(self, node: Node, line: int, report: Report) -> None:

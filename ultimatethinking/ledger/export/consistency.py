@@ -6,6 +6,7 @@ from itertools import pairwise
 from ultimatethinking.ledger.export.document import restore, whole_ledger
 from ultimatethinking.ledger.kinds import RAISED_ITEMS, Kind, kind_of, number_of
 from ultimatethinking.ledger.model import PROSE_FIELDS, Json, Node
+from ultimatethinking.ledger.qualified_ids import is_qualified
 from ultimatethinking.ledger.state import Ledger
 
 # Each is the id of the entry at fault, or "" for the session, and what is wrong.
@@ -64,8 +65,12 @@ def _bad_order(document: Json, nodes: list[Json]) -> Contradictions:
     for earlier, later in pairwise(ordered):
         if earlier["ledger"]["order"] == later["ledger"]["order"]:
             yield later["id"], f"{earlier['id']} and {later['id']} have the same order"
-        if "evicted" in later["ledger"] and "evicted" not in earlier["ledger"]:
-            yield later["id"], f"{later['id']} left the window before {earlier['id']}"
+    staying = None  # the oldest in the window; only a record may leave ahead of it
+    for node in ordered:
+        if "evicted" not in node["ledger"]:
+            staying = staying or node["id"]
+        elif staying and kind_of(node["id"]) is Kind.THOUGHT:
+            yield node["id"], f"{node['id']} left the window before {staying}"
     for earlier, later in pairwise(
         node["id"] for node in ordered if kind_of(node["id"]) is Kind.THOUGHT
     ):
@@ -93,6 +98,8 @@ def _bad_links(ledger: Ledger, node: Node) -> Contradictions:
 
 def _was_given(ledger: Ledger, entry_id: str) -> bool:
     """An id that is yet to be given would come to mean some later entry."""
+    if is_qualified(entry_id):
+        return True  # only its own session can tell
     return number_of(entry_id) <= ledger.counters.get(kind_of(entry_id), 0)
 
 

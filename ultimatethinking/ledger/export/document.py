@@ -77,6 +77,7 @@ def cleared(ledger: Ledger, session_id: str) -> Json:
     empty.created_at, empty.updated_at = ledger.created_at, ledger.updated_at
     empty.origin, empty.estimate = ledger.origin, ledger.estimate
     empty.counters = ledger.counters
+    empty.links_sent = ledger.links_sent_without({s.get("thought", "") for s in ledger.links_sent})
     if ledger.goal:
         empty.goal = deepcopy(ledger.goal)
         empty.goal.marked_complete = False

@@ -61,6 +61,10 @@ _NUMBER = "[1-9][0-9]{0,11}$"
 _Id = Annotated[str, Field(pattern=f"^[traodqcmpf]{_NUMBER}")]
 _ThoughtId = Annotated[str, Field(pattern=f"^t{_NUMBER}")]
 _Premise = Annotated[str, Field(pattern=f"^[tra]{_NUMBER}")]
+_SESSION = f"(?s:.{{1,{MAX_SESSION_ID_LENGTH}}})/"
+_QualifiedThought = Annotated[str, Field(pattern=f"^{_SESSION}t{_NUMBER}")]
+_Settler = Annotated[str, Field(pattern=f"^({_SESSION})?t{_NUMBER}")]
+_Cause = Annotated[str, Field(pattern=f"^({_SESSION})?[tra]{_NUMBER}")]
 _Percent = Annotated[int, Field(ge=0, le=100)]
 _Count = Annotated[int, Field(ge=0, le=10**12)]
 _Positive = Annotated[int, Field(ge=1, le=10**12)]
@@ -97,10 +101,10 @@ class _NodeState(TypedDict, total=False):
     suspended: list[_Premise]
     settles: list[_Id]
     revisedBy: _ThoughtId
-    refutedBy: list[_ThoughtId]
-    resolvedBy: list[_ThoughtId]
-    restoredBy: list[_ThoughtId]
-    staleFrom: _Premise
+    refutedBy: list[_Settler]
+    resolvedBy: list[_Settler]
+    restoredBy: list[_Settler]
+    staleFrom: _Cause
     inherited: list[Literal["challenge", "doubt", "evidence"]]
     evicted: Literal[True]
 
@@ -112,7 +116,7 @@ class _Finding(TypedDict, total=False):
     level: Required[Literal["error", "warning"]]
     about: Required[list[str]]
     message: Required[str]
-    resolvedBy: list[_ThoughtId]
+    resolvedBy: list[_Settler]
 
 
 class _Node(TypedDict, total=False):
@@ -158,8 +162,8 @@ class _Record(_Node, total=False):
 @_saved_from(Item)
 class _ItemState(TypedDict, total=False):
     chain: _Positive
-    resolvedBy: list[_ThoughtId]
-    refutedBy: list[_ThoughtId]
+    resolvedBy: list[_Settler]
+    refutedBy: list[_Settler]
     dueAt: _Positive
     evicted: Literal[True]
 
@@ -189,6 +193,30 @@ class _LastCall(TypedDict, total=False):
     reopened: list[_Id]
 
 
+class _Links(TypedDict, total=False):  # A reply leaves empty lists out.
+    references: list[_Id]
+    resolves: list[_Id]
+    refutes: list[_Id]
+
+
+@with_config(ConfigDict(extra="forbid", strict=True))
+class _Receiver(TypedDict):
+    session: str
+    createdAt: _Time
+
+
+class _LinksSent(_Links):
+    thought: _ThoughtId
+    session: str
+    createdAt: _Time
+
+
+class _LinksReceived(_Links):
+    by: _QualifiedThought
+    createdAt: _Time
+    settles: NotRequired[list[_Id]]
+
+
 @_saved_from(Ledger, Goal)
 class _State(TypedDict, total=False):
     counters: dict[str, _Count]
@@ -196,7 +224,10 @@ class _State(TypedDict, total=False):
     estimate: _Positive
     plan: list[_Id]
     evictedThoughts: _Count
+    evictedRecords: _Count
     lastCall: _LastCall
+    linksSent: list[_LinksSent | _Receiver]
+    linksReceived: list[_LinksReceived]
 
 
 class _Document(TypedDict, total=False):
@@ -246,7 +277,8 @@ def validate(candidate: object) -> Json:
     for entry_id, cause in contradictions(document):
         raise Damaged(_path_to(document, entry_id), cause)
     document["updatedAt"] = _timestamp(document["updatedAt"])
-    for entry in (document, *document["thoughts"], *document.get("records", ())):
+    links = (*document["ledger"].get("linksSent", ()), *document["ledger"].get("linksReceived", ()))
+    for entry in (document, *document["thoughts"], *document.get("records", ()), *links):
         entry["createdAt"] = _timestamp(entry["createdAt"])
     return document
 

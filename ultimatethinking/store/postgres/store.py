@@ -32,13 +32,14 @@ from ultimatethinking.store.recency import recency_by_clock
 from ultimatethinking.store.search import Hit, Query, Workspaces
 
 _SUMMARY = "title, origin, created_at, updated_at, thoughts, last_number, unfinished"
-_CHANGING = f"serial, version, written, {_SUMMARY}, recency"
+_CHANGING = f"serial, version, written, {_SUMMARY}"
 _SAVE_SUMMARY = f"""
-    INSERT INTO thinking_sessions (session, workspace_digest, workspace, id, {_CHANGING})
+    INSERT INTO thinking_sessions (session, workspace_digest, workspace, id, {_CHANGING}, recency)
     VALUES (%s, %s, %s, %s, %s, %s, clock_timestamp(), %s, %s, %s, %s, %s, %s, %s,
         greatest(%s, (SELECT max(recency) + 1 FROM thinking_sessions WHERE NOT %s)))
     ON CONFLICT (session) DO UPDATE
-    SET ({_CHANGING}) = (excluded.{_CHANGING.replace(", ", ", excluded.")})"""
+    SET ({_CHANGING}) = (excluded.{_CHANGING.replace(", ", ", excluded.")}),
+        recency = CASE WHEN %s THEN thinking_sessions.recency ELSE excluded.recency END"""
 _INSERT_ENTRY = "INSERT INTO thinking_entries VALUES (%s, %s, %s, %s)"
 # Each locks its sessions, and the database has room for only so many locks.
 _DELETED_AT_ONCE = 200
@@ -179,7 +180,7 @@ class _Log:
         # One statement for the usual call, since its session is locked for every round trip.
         statement = f"WITH summary AS ({_SAVE_SUMMARY})"
         values = [session, *_summary_values(self._key, position, commit.summary)]
-        values += recency_by_clock(commit), commit.imported
+        values += recency_by_clock(commit), commit.imported, commit.keeps_place
         statuses = dict(commit.statuses)
         if len(commit.added) == 1:
             (row,) = commit.added

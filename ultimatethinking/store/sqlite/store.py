@@ -259,19 +259,20 @@ class _Log:
     def _save_summary(self, commit: Commit) -> Position:
         (highest,) = self._db.execute("SELECT ifnull(max(recency), 0) FROM sessions").fetchone()
         # A summary's fields after its key are the columns of _SUMMARY.
-        values = (time.time_ns(), *commit.summary[1:], recency(commit, highest))
+        values = (time.time_ns(), *commit.summary[1:])
+        latest = recency(commit, highest)
         if self._position:
             position = Position(self._position.serial, self._position.version + 1)
             self._db.execute(
                 f"UPDATE sessions SET (version, written_ns, {_SUMMARY}, recency) = "
-                "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE session = ?",
-                (position.version, *values, self.session),
+                "(?, ?, ?, ?, ?, ?, ?, ?, ?, ifnull(?, recency)) WHERE session = ?",
+                (position.version, *values, None if commit.keeps_place else latest, self.session),
             )
             return position
         position = Position(int.from_bytes(os.urandom(7)), 1)
         inserted = self._db.execute(
             "INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*self._key, *position, *values),
+            (*self._key, *position, *values, latest),
         )
         self.session = inserted.lastrowid or 0
         return position

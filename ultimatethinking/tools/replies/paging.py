@@ -6,7 +6,7 @@ from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.tools.replies.size import size_of
 
-_CURSOR_BYTES = 48
+_CURSOR_BYTES = 64
 
 
 def cursor_number(cursor: str | None) -> int:
@@ -37,7 +37,7 @@ def page(head: Json, entries: Iterable[tuple[object, str, Json]], budget: int) -
 def page_lists(
     head: Json, lists: Mapping[str, Sequence[Json]], cursor: str | None, budget: int
 ) -> Json:
-    """Page through several lists in turn. The cursor stays good while they grow at their ends."""
+    """Page through several lists in turn. The cursor is the name of one, and a place in it."""
     names = list(lists)
     first, _, offset = cursor.partition(":") if cursor else (names[0], "", "0")
     if first not in lists:
