@@ -42,8 +42,8 @@ def test_a_switch_saved_for_the_repository_holds_in_its_subfolders(machine, monk
     machine.ok("install", "claude-code")
     off = ("projects", PROJECT, "disabledMcpServers")
     Case("claude-code", "home/.claude.json", off, [NAME], ()).apply(machine.root)
-    for name in (".git", "src"):
-        (machine.project / name).mkdir()
+    for name in (".git/HEAD", ".git/objects/pack", "src/app.py"):
+        machine.write(machine.project / name, "")
     monkeypatch.chdir(machine.project / "src")
     assert "disabledMcpServers" in machine.failures()["config"]
 

@@ -1,4 +1,4 @@
-"""The words that start this program: ours to write, and a config's to recognise."""
+"""Builds the command line that starts this program, and recognises one in a config."""
 
 import os
 import re
@@ -10,19 +10,23 @@ from pathlib import PureWindowsPath
 DEFAULT_NAME = "ultimatethinking"
 
 _PROGRAM_NAMES = (DEFAULT_NAME, "ultimate-thinking")
+# Programs that run another one, as in `uvx ultimatethinking`.
 _RUNNERS = r"py|pythonw?[\d.]*|uvx?|pipx|poetry|env"
-# These take a value, which is not the program to run even if it has our name.
+# Their flags that take a value. That value is not the program to run, even if it has our name.
 _RUNNER_FLAGS = ("--from", "--with", "--spec", "--directory", "--project", "--python", "-p", "-C")
 
 
 def this_program() -> list[str]:
-    """By absolute path. A link is not followed, since it outlives an upgrade of its target."""
+    """The words that start this program, with an absolute path.
+
+    A symbolic link is kept, since an upgrade may move its target while the link stays.
+    """
     started_as = sys.argv[0]
     if _stem(started_as) in _PROGRAM_NAMES:
         for path in (started_as, f"{started_as}.exe"):
             if found := shutil.which(path):
                 return [os.path.abspath(found)]  # noqa: PTH100 - pathlib leaves ".." in
-    # -P, or a folder of our name in the user's project would be imported instead.
+    # Without -P, Python would import a folder of our name in the user's project instead.
     return [sys.executable, "-P", "-m", DEFAULT_NAME]
 
 
@@ -57,4 +61,4 @@ def take_flag(words: Sequence[str], flag: str) -> tuple[str | None, list[str]]:
 
 
 def _stem(word: str) -> str:
-    return PureWindowsPath(word).name.lower().removesuffix(".exe")  # splits at either slash
+    return PureWindowsPath(word).name.lower().removesuffix(".exe")  # It splits at both slashes.

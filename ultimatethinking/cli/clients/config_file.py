@@ -31,9 +31,9 @@ class ConfigFile:
         self._load(self.original or b"")
 
     def _load(self, content: bytes) -> None:
-        self._mark = next(mark for mark in _ENCODINGS if content.startswith(mark))
-        encoding = _ENCODINGS[self._mark]
-        content = content[len(self._mark) :]
+        self._byte_order_mark = next(mark for mark in _ENCODINGS if content.startswith(mark))
+        encoding = _ENCODINGS[self._byte_order_mark]
+        content = content[len(self._byte_order_mark) :]
         try:
             text = content.decode(encoding)
         except UnicodeDecodeError as error:
@@ -47,7 +47,9 @@ class ConfigFile:
     @property
     def content(self) -> bytes:
         try:
-            return self._mark + self.document.text.encode(_ENCODINGS[self._mark])
+            return self._byte_order_mark + self.document.text.encode(
+                _ENCODINGS[self._byte_order_mark]
+            )
         except UnicodeEncodeError:
             raise Refusal(f"{self.path} cannot hold a path that is not valid Unicode.") from None
 
@@ -56,11 +58,11 @@ class ConfigFile:
         return self.content != (self.original or b"")
 
     def unreadable_parts(self, cannot_read: tuple[str, ...]) -> list[str]:
-        """What in this file stops a client from reading it. No client reads UTF-16."""
+        """Which of these the file has. UTF-16 always counts, since no client reads it."""
         present = {
-            "a byte order mark": self._mark == codecs.BOM_UTF8,
+            "a byte order mark": self._byte_order_mark == codecs.BOM_UTF8,
             "comments": self.document.has_comments(),
-            "UTF-16 text": _ENCODINGS[self._mark] != "utf-8",
+            "UTF-16 text": _ENCODINGS[self._byte_order_mark] != "utf-8",
         }
         return [name for name in (*cannot_read, "UTF-16 text") if present[name]]
 
@@ -84,7 +86,7 @@ class ConfigFile:
 
     def save(self) -> None:
         self._require_as_read()
-        # A link stays a link: the file that it leads to is the one replaced.
+        # If the path is a symbolic link, its target is replaced and the link stays.
         replace_file(Path(os.path.realpath(self.path)), self.content, like=self.path)
 
     def remove(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ultimatethinking.cli.clients.blockers import blockers_of
-from ultimatethinking.cli.clients.blockers.layers import Blocker, Part, this_folder_and_above
+from ultimatethinking.cli.clients.blockers.layers import Blocker, Part, project_folder
 from ultimatethinking.cli.clients.command_line import DEFAULT_NAME, this_program
 from ultimatethinking.cli.clients.config_file import ConfigFile
 from ultimatethinking.cli.clients.entries import Entry, entries_in, variable
@@ -53,7 +53,7 @@ def _entries(installation: Installation) -> list[Entry]:
     profile, document = installation.profile, installation.servers.document
     entries = installation.entries(document)
     if profile.folders_key and installation.scope == "user":
-        for folder in this_folder_and_above():
+        for folder in dict.fromkeys([project_folder(), Path.cwd(), *Path.cwd().parents]):
             keys = (profile.folders_key, folder.as_posix(), profile.servers_key)
             entries += entries_in(document, keys)
     return [entry for entry in entries if entry.is_ours]

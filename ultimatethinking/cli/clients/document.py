@@ -48,7 +48,7 @@ class Document(ABC):
         self._adopt(self._with(keys, value))
 
     def delete(self, keys: Keys) -> None:
-        while self.get(keys) is not None:  # JSON may repeat a key
+        while self.get(keys) is not None:  # JSON may repeat a key, and each copy must go.
             self._adopt(self._without(keys))
             if isinstance(keys[-1], int):
                 return
@@ -67,7 +67,9 @@ class Document(ABC):
     def _parse(self, text: str) -> dict[str, Any]: ...
 
     @abstractmethod
-    def _with(self, keys: Keys, value: Any) -> str: ...
+    def _with(self, keys: Keys, value: Any) -> str:
+        """The text with this value set. The container that is to hold it exists."""
 
     @abstractmethod
-    def _without(self, keys: Keys) -> str: ...
+    def _without(self, keys: Keys) -> str:
+        """The text with the value at these keys removed."""

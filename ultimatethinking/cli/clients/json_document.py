@@ -1,6 +1,7 @@
 """JSON with comments, edited by splicing its text.
 
-Comments are blanked to spaces, so the standard parser finds every position and every error.
+In this module, `code` is the text with its comments blanked to spaces. The standard parser can
+read that, and each position in it is the same as in the text.
 """
 
 import json
@@ -15,9 +16,11 @@ _DECODER = json.JSONDecoder()
 
 
 class _Member(NamedTuple):
+    """Where one member of an object or a list is in the text."""
+
     key: str | int
-    start: int  # of its key, or in a list of its value
-    value: int
+    start: int  # where its key starts, or its value if it is in a list
+    value: int  # where its value starts
     end: int
 
 
@@ -60,7 +63,7 @@ class JsonDocument(Document):
         indent = _indent_at(text, parent.start) + step
         if members:
             indent = _indent_at(text, members[-1].start)
-        # A container on one line stays so, as does everything in a file on one line.
+        # A container that is on one line stays on one line. An empty one follows the whole file.
         layout = code[parent.value : parent.end] if members else code.strip()
         flat = bool(self.data) and "\n" not in layout
 
@@ -71,7 +74,7 @@ class JsonDocument(Document):
         if isinstance(keys[-1], str):
             rendered = f"{json.dumps(keys[-1], ensure_ascii=False)}: {rendered}"
 
-        # After any comments, so that each stays beside what it describes.
+        # The new member goes after any comments, so that each stays beside what it describes.
         closer = parent.end - 1
         at = len(text[:closer].rstrip())
         if "\n" in text[at:closer]:
@@ -106,7 +109,8 @@ class JsonDocument(Document):
             return text[: opener + 1] + text[closer:]
         if not head.rstrip(" \t").endswith("\n"):
             return head.removesuffix(" ") + tail if index else head + tail.lstrip(" ")
-        # Its line goes too, unless the rest of that line would then join a comment above.
+        # The member's line goes too if nothing else is on it. Otherwise the line break stays, or
+        # the rest of the line could become part of a comment on the line above.
         above = head.rstrip(" \t").removesuffix("\n").removesuffix("\r")
         rest = tail.lstrip(" \t")
         if rest.startswith(("\n", "\r\n")):

@@ -10,7 +10,7 @@ from ultimatethinking.cli.clients.command_line import own_arguments, take_flag
 from ultimatethinking.cli.clients.entries import Entry, variable
 from ultimatethinking.cli.clients.profiles import Profile
 
-# What a client that does not pass on its whole environment still passes.
+# The variables that a server gets from a client that withholds the rest of its environment.
 _BASIC_VARIABLES = frozenset(
     {"HOME", "LANG", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "USER"}
     | {"APPDATA", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PATHEXT", "SYSTEMDRIVE"}
@@ -30,7 +30,7 @@ class Launch:
 
     @property
     def database_url(self) -> str | None:
-        """As in the server, a directory named by flag wins over it."""
+        """None if there is a `--dir` flag, because the server then ignores the URL."""
         return None if take_flag(self.words, "--dir")[0] else self.setting("database-url")
 
     @property
@@ -41,7 +41,7 @@ class Launch:
         return Path(self.cwd, os.path.expanduser(given))  # noqa: PTH111 - pathlib may raise
 
     def in_memory(self) -> "Launch":
-        """The same, with no store, so that a trial thought is not kept."""
+        """The same launch without a directory or database, so that a trial thought is not kept."""
         words, env = self.words, dict(self.env)
         for name in ("dir", "database-url"):
             words = take_flag(words, f"--{name}")[1]

@@ -73,16 +73,19 @@ class Profile:
     servers: Location
     program: str | None = None  # its command, if no other client has one of that name
     servers_key: str = "mcpServers"
-    entry_keys: Mapping[str, Any] = field(default_factory=dict)  # beside command, args and env
+    entry_keys: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # needed besides command, args and env
     adds_servers: bool = False  # whether `install` goes through its program's `mcp add`
-    folders_key: str | None = None  # where the user's file keeps servers for one folder only
+    folders_key: str | None = None  # the key in the user's file for servers of one folder only
     skills: Location | None = None
 
     hooks: Location | None = None
     triggers: tuple[Trigger, ...] = ()
     hooks_take_args: bool = False  # whether a hook can list its words, so that no shell reads them
     hook_advice: str | None = None
-    # Running tools unasked takes keys in the entry, or a rule in `permissions.allow` of a file.
+    # To run tools unasked, a client needs keys in the entry, or a rule in the `permissions.allow`
+    # list of a file.
     allow_keys: Mapping[str, Any] = field(default_factory=dict)
     allow_rules: Location | None = None
     project_advice: str | None = None
@@ -90,7 +93,7 @@ class Profile:
     # How it reads its files and starts a server.
     cannot_read: tuple[str, ...] = ()
     inherits_environment: bool = False
-    variable_pattern: str | None = None  # what it expands in an entry's texts
+    variable_pattern: str | None = None  # a reference to a variable, which it expands in an entry
     waits_only_with: str | None = None  # without this key, it goes ahead without a slow server
     enabled_key: str | None = None  # the entry's key that switches it off when false
     tool_list_keys: tuple[str, str] | None = None  # the entry's lists of tools to show, and to hide

@@ -39,9 +39,9 @@ _NEEDS_DIRECTORY = {
 @dataclass(frozen=True)
 class Wishes:
     program: Sequence[str]
-    directory: Path | None = None  # None: the one that the entry has, else the default
+    directory: Path | None = None  # None keeps the entry's own, or else takes the default.
     persist: bool = True
-    toolsets: str | None = None  # None: those that the entry has
+    toolsets: str | None = None  # None keeps the entry's own.
     options: frozenset[str] = frozenset()  # of allow, skill, hook and watch
 
 

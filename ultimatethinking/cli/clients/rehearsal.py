@@ -17,7 +17,7 @@ class FailedRehearsal(Refusal):
 
 
 def rehearse(program: Sequence[str], toolsets: str | None, *, compile_bytecode: bool) -> None:
-    """Refuse an entry that would not start. The store is in memory, so nothing is kept.
+    """Start the server once, with its store in memory, and refuse if it does not answer.
 
     Some installers compile no bytecode, and a start without it is too slow for some clients.
     Starting once compiles just those modules of our dependencies that a start needs.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 from ultimatethinking.cli.clients.command_line import DEFAULT_NAME
@@ -16,7 +17,7 @@ def erase_unwatched(
 ) -> Iterator[str]:
     """Yields a line for the user about each of the directories that has runs.
 
-    `edited` stand in for their files, which a dry run has not written.
+    Hooks are read from `edited` where it has them, since a dry run has not saved its edits.
     """
     for directory in sorted(directories):
         runs = RunStore(directory)
@@ -32,13 +33,14 @@ def erase_unwatched(
 
 
 def _watchers(directory: Path, edited: Sequence[Installation]) -> list[str]:
-    known = {(each.profile.name, each.scope): each for each in edited}
+    known = {e.profile.hooks.path(e.scope): e for e in edited if e.profile.hooks}
     titles = set()
-    for profile in PROFILES.values():
-        for scope in SCOPES:
-            with suppress(Refusal):  # A client runs no hook from a file that cannot be read.
-                installation = known.get((profile.name, scope))
-                hooks = (installation or Installation(profile, scope, DEFAULT_NAME)).hooks()
-                if any(h.trigger.runs == "observe" and h.directory == directory for h in hooks):
-                    titles.add(profile.title)
+    for profile, scope in product(PROFILES.values(), SCOPES):
+        if profile.hooks is None:
+            continue
+        with suppress(Refusal):  # A client runs no hook from a file that cannot be read.
+            installation = known.get(profile.hooks.path(scope))
+            hooks = (installation or Installation(profile, scope, DEFAULT_NAME)).hooks()
+            if any(h.trigger.runs == "observe" and h.directory == directory for h in hooks):
+                titles.add(profile.title)
     return sorted(titles)

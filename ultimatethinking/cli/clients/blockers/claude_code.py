@@ -85,7 +85,7 @@ def _of_server_lists(
 def _of_switches(installation: Installation, entry: Entry, settings: Layers) -> Iterator[Blocker]:
     """What Claude Code saves when the user disables a server, or declines a project's."""
     state = Layers(installation.profile.servers.user_path)
-    project = ("projects", layers.repository_root().as_posix())
+    project = ("projects", layers.project_folder().as_posix())
 
     def is_ours(name: Any) -> bool:
         return bool(name == entry.name)

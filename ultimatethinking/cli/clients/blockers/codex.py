@@ -29,7 +29,7 @@ def blockers(installation: Installation, entry: Entry) -> Iterator[Blocker]:
         if isinstance(setting.value, str) and [setting.value] != entry.words[:1]:
             yield setting.blocks(("server",), "allows only another command")
     if installation.scope == "project":
-        trust = ("projects", str(layers.repository_root()), "trust_level")
+        trust = ("projects", str(layers.project_folder()), "trust_level")
         for setting in user.in_force(*trust, values=("untrusted",)):
             fix = 'Set it to "trusted".'
             yield setting.blocks(("server",), "makes Codex ignore this project's settings", fix)

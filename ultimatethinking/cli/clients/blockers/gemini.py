@@ -66,7 +66,9 @@ def _of_folder(folder: Path) -> Iterator[Blocker]:
         return
     choices = Layers(_moved_by("GEMINI_CLI_TRUSTED_FOLDERS_PATH", folder / "trustedFolders.json"))
     made = [
-        setting for path in layers.this_folder_and_above() for setting in choices.every(str(path))
+        setting
+        for path in (Path.cwd(), *Path.cwd().parents)
+        for setting in choices.every(str(path))
     ]
     if made and made[0].value == "DO_NOT_TRUST":  # The choice for the nearest folder counts.
         fix = "Start gemini here, type /permissions and trust the folder."

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from ultimatethinking.cli.clients.config_file import ConfigFile
 from ultimatethinking.errors import Refusal
+from ultimatethinking.project.checkout import find_checkout
 
 # What a setting can block. "hook" and "watch" are the hooks that those options of `install` add.
 Part = Literal["server", "skill", "hook", "watch"]
@@ -79,11 +80,7 @@ def system_folder(*, linux: str, macos: str, windows: str) -> Path:
     return Path(macos if sys.platform == "darwin" else linux)
 
 
-def this_folder_and_above() -> list[Path]:
-    """A client files a project under its repository's root, which may be above this folder."""
-    return [Path.cwd(), *Path.cwd().parents]
-
-
-def repository_root() -> Path:
-    folders = this_folder_and_above()
-    return next((folder for folder in folders if os.path.lexists(folder / ".git")), folders[0])
+def project_folder() -> Path:
+    """Claude Code and Codex file a project under the top of its repository's main checkout."""
+    checkout = find_checkout(Path.cwd())
+    return checkout.project if checkout else Path.cwd()
