@@ -4,6 +4,8 @@ Run `python -m scripts.check_docs`. Each message on the page comes from running 
 """
 
 import json
+import re
+import subprocess
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +15,10 @@ from ultimatethinking import Check, SessionManager
 from ultimatethinking.checks.catalog import CHECKS
 from ultimatethinking.plugin import Example
 from ultimatethinking.plugin.builtin import Watching
-from ultimatethinking.project.examples import FILES, FILES_LATER
+from ultimatethinking.project.examples import FILES, FILES_LATER, RUNS
+from ultimatethinking.project.runs.payloads import Report
+from ultimatethinking.project.runs.recording import record
+from ultimatethinking.project.runs.store import RunStore
 from ultimatethinking.prose.credentials import redact
 
 PAGE = Path(__file__).parent.parent / "docs" / "checks.md"
@@ -42,7 +47,7 @@ No check sees:
 - whether a claim is true, or a conclusion follows from its premises;
 - whether a right calculation starts from the right numbers;
 - a sum that is not written out;
-- whether evidence was really observed, apart from the lines of a cited file;
+- whether evidence was really observed, apart from cited lines and [watched runs](runs.md);
 - a dependency that the thought does not declare;
 - reasoning that was never sent to the server.
 
@@ -52,8 +57,14 @@ The words that the checks know are English. [figures.md](figures.md) has their m
 
 def findings_of(check: type[Check], example: Example) -> list[dict[str, Any]]:
     """What the example's last thought gets. For a watching check, what a later resume gets."""
-    with TemporaryDirectory() as folder, SessionManager(workspace=folder) as manager:
+    with (
+        TemporaryDirectory() as folder,
+        TemporaryDirectory() as store,
+        SessionManager(store if _cites_runs(example) else None, workspace=folder) as manager,
+    ):
         _write(Path(folder), FILES)
+        if _cites_runs(example):
+            _watch_runs(Path(folder).resolve(), RunStore(Path(store)))
         for number, fields in enumerate(_thoughts(example), 1):
             counts = {"thoughtNumber": number, "totalThoughts": number, "nextThoughtNeeded": True}
             reply = manager.call("sequential_thinking", {**counts, **fields})
@@ -80,6 +91,9 @@ def _section(check: type[Check]) -> Iterator[str]:
         for path, text in (FILES_LATER if watching else FILES).items():
             yield f"Here `{path}` {'has since become' if watching else 'is'}:"
             yield f"```text\n{text}```"
+    if any(map(_cites_runs, check.fires_on)):
+        first, second = (f"`{command}` printed `{output}`" for command, output in RUNS)
+        yield f"We saw that {first}, that `{next(iter(FILES))}` was edited, and that {second}."
     for title, examples in (("Fires on:", check.fires_on), ("Silent on:", check.silent_on)):
         shown = ["\n".join(_lines(check, example)) for example in examples]
         gap = "\n\n" if any("\n" in example for example in shown) else "\n"
@@ -93,11 +107,24 @@ def _lines(check: type[Check], example: Example) -> Iterator[str]:
             yield f"    {', '.join(rest)}"
     for finding in findings_of(check, example):
         if finding["code"] == check.code:
-            yield f"=>  {finding['message']}"
+            yield "=>  " + re.sub(r"\d\d:\d\d:\d\d UTC", "09:30:00 UTC", finding["message"])
 
 
 def _thoughts(example: Example) -> list[Mapping[str, Any]]:
     return [{"thought": example}] if isinstance(example, str) else list(example)
+
+
+def _cites_runs(example: Example) -> bool:
+    programs = ("$ ", "fuzz.py:", "mypy:")
+    entries = (entry for fields in _thoughts(example) for entry in fields.get("evidence", ()))
+    return any(entry.startswith(programs) for entry in entries)
+
+
+def _watch_runs(folder: Path, store: RunStore) -> None:
+    subprocess.run(["git", "init", "-q", folder], check=True)
+    for (command, output), files in zip(RUNS, (FILES, FILES_LATER), strict=True):
+        _write(folder, files)
+        record(store, Report(command, output, exit=0, whole=True), folder, folder)
 
 
 def _write(folder: Path, files: Mapping[str, str]) -> None:

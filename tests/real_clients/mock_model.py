@@ -60,13 +60,18 @@ def anthropic(script: Script, body: Json) -> list[Json]:
         call = f"search_{len(script.requests)}", "ToolSearch", query
     elif script.result is None and name in offered:
         call = CALL, name, script.arguments
+    return anthropic_events(call, body, len(script.requests))
+
+
+def anthropic_events(call: tuple[str, str, Json] | None, body: Json, turn: int) -> list[Json]:
+    """An answer that makes the call, given as its id, tool and arguments, or says "done"."""
     block: Json = {"type": "text", "text": ""}
     delta = {"type": "text_delta", "text": "done"}
     if call:
         block = {"type": "tool_use", "id": call[0], "name": call[1], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call[2])}
     usage = {"input_tokens": 1, "output_tokens": 1}
-    start = {"id": f"msg_{len(script.requests)}", "role": "assistant", "model": body["model"]}
+    start = {"id": f"msg_{turn}", "role": "assistant", "model": body["model"]}
     stop = {"stop_reason": "tool_use" if call else "end_turn"}
     return [
         {"type": "message_start", "message": {**start, "content": [], "usage": usage}},
@@ -82,7 +87,7 @@ def openai(script: Script, body: Json) -> list[Json]:
     """Codex's default model reaches MCP tools only by writing JavaScript for `exec`."""
     prefix = f"mcp__{SERVER}__"
     outputs = {entry["call_id"]: entry["output"] for entry in body["input"] if "output" in entry}
-    item: Json = {"type": "custom_tool_call", "name": "exec"}
+    call = None
     if CALL in outputs:
         script.result = text_of(outputs[CALL])
         script.failed = '"isError":true' in script.result or "Script failed" in script.result
@@ -91,14 +96,20 @@ def openai(script: Script, body: Json) -> list[Json]:
         script.tools = [json.loads(line) for line in lines if line.startswith('{"name"')]
         name = prefix + re.sub(r"\W", "_", script.tool)
         code = f"text(await tools.{name}({json.dumps(script.arguments)}))"
-        item |= {"call_id": CALL, "input": code}
+        call = {"call_id": CALL, "input": code}
     else:
         code = f'ALL_TOOLS.filter(t => t.name.startsWith("{prefix}")).forEach(t => text(t))'
-        item |= {"call_id": "search", "input": '// @exec: {"max_output_tokens": 99000}\n' + code}
-    if script.result is not None:
+        call = {"call_id": "search", "input": '// @exec: {"max_output_tokens": 99000}\n' + code}
+    return openai_events(call, len(script.requests))
+
+
+def openai_events(call: Json | None, turn: int) -> list[Json]:
+    if call:
+        item: Json = {"type": "custom_tool_call", "name": "exec", **call}
+    else:
         done = [{"type": "output_text", "text": "done"}]
         item = {"type": "message", "role": "assistant", "content": done}
-    response = {"id": f"resp_{len(script.requests)}"}
+    response = {"id": f"resp_{turn}"}
     return [
         {"type": "response.created", "response": response},
         {"type": "response.output_item.done", "item": item},
@@ -117,9 +128,12 @@ def google(script: Script, body: Json) -> list[Json]:
                 script.failed = "error" in reply
                 script.result = reply.get("output", reply.get("error", json.dumps(reply)))
     name = prefix + script.tool
-    answer: Json = {"text": "done"}
-    if script.result is None and any(d["name"] == name for d in offered):
-        answer = {"functionCall": {"name": name, "args": script.arguments}}
+    is_due = script.result is None and any(d["name"] == name for d in offered)
+    return google_events({"name": name, "args": script.arguments} if is_due else None)
+
+
+def google_events(call: Json | None) -> list[Json]:
+    answer = {"functionCall": call} if call else {"text": "done"}
     content = {"role": "model", "parts": [answer]}
     return [{"candidates": [{"content": content, "finishReason": "STOP"}]}]
 
@@ -128,14 +142,14 @@ ROUTES = {"/messages": anthropic, "/responses": openai, ":streamGenerateContent"
 
 
 @contextlib.contextmanager
-def mock_model(script: Script) -> Iterator[str]:
+def mock_model(script: Any, routes: Json = ROUTES) -> Iterator[str]:
     """Serve all three model APIs on loopback and yield the base URL."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             path = self.path.partition("?")[0]
-            route = next((f for end, f in ROUTES.items() if path.endswith(end)), None)
+            route = next((f for end, f in routes.items() if path.endswith(end)), None)
             if route is None:
                 return self.send_error(404)
             script.requests.append({"path": self.path, "body": body})

@@ -7,7 +7,7 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from tests.real_clients.mock_model import Script, mock_model
+from tests.real_clients.mock_model import ROUTES, Script, mock_model
 
 EXECUTABLE = shutil.which("ultimatethinking", path=sysconfig.get_path("scripts"))
 PROMPT = "Call the tool once."
@@ -65,9 +65,12 @@ class Sandbox:
 
     def converse(self, tool, arguments, flags=()):
         """One new conversation, in which the model calls `tool` once."""
-        script = Script(tool, arguments)
+        return self.play(Script(tool, arguments), ROUTES, flags)
+
+    def play(self, script, routes, flags):
+        """One new conversation, in which `routes` answer for the model from `script`."""
         start = {"claude-code": self._claude, "codex": self._codex, "gemini": self._gemini}
-        with mock_model(script) as url:
+        with mock_model(script, routes) as url:
             self.log = start[self.client](url, flags)
         (self.root / "requests.json").write_text(json.dumps(script.requests, indent=1))
         (self.root / "client.log").write_text(self.log, encoding="utf-8")

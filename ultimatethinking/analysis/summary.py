@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import TypeVar
 
 from ultimatethinking.analysis.entries import entry, mark
+from ultimatethinking.analysis.observations import cited_commands
 from ultimatethinking.graph.load import loads
 from ultimatethinking.ledger.goals import describe_goal
 from ultimatethinking.ledger.kinds import CHALLENGES, Kind
@@ -21,6 +22,7 @@ DEFAULT_BYTES = 4000
 _MUCH_LOAD = 3  # active thoughts resting on one, for it to be a highlight without a category
 _MOST_ENTRIES = 10
 _MOST_TAGS = 5
+_MOST_COMMANDS = 5
 # Criteria and milestones are missing here because they are shown in the goal.
 _URGENCY = (*CHALLENGES, Kind.PLAN_STEP, Kind.ASSUMPTION, Kind.QUESTION)
 
@@ -32,6 +34,7 @@ class _Survey:
         self.categories: Counter[str] = Counter()
         self.tags: Counter[str] = Counter()
         self.confidences: list[int] = []
+        self.citing_runs: list[Node] = []
         self.fallen: dict[str, list[Node]] = {"revised": [], "refuted": [], "stale": []}
         # Each with its importance: the present chain's first, then by rank, load and recency.
         self.highlights: list[tuple[tuple[bool, int, int, int], Node]] = []
@@ -42,6 +45,8 @@ class _Survey:
                 self.categories[fields["category"]] += 1
             if "tags" in fields:
                 self.tags.update(fields["tags"])
+            if node.receipts:
+                self.citing_runs.append(node)
             if not node.active:
                 self.fallen[node.status].append(node)
                 continue
@@ -112,6 +117,7 @@ def summarize(ledger: Ledger, most_highlights: int) -> Json:
         **listing("open", open_items, brief, _MOST_ENTRIES),
         **listing("errors", ledger.open_errors(ledger.grounds(in_hand)), lambda f: f.as_reply(), 3),
         **listing("nextSteps", _next_steps(in_hand), lambda step: step, _MOST_ENTRIES),
+        **listing("commands", cited_commands(survey.citing_runs), lambda run: run, _MOST_COMMANDS),
         "lastThought": last and _last_thought(ledger, last),
     }
     if interrupted:

@@ -24,7 +24,9 @@ from ultimatethinking.prose.citations import (
     read_citations,
     says_absent,
 )
+from ultimatethinking.prose.run_citations import read_run_citation
 from ultimatethinking.prose.surroundings import regex, sentence_after, sentence_before
+from ultimatethinking.prose.text import shorten
 
 _LOOK_BACK = 100  # earlier thoughts that cite the file
 _MOST_LOGGED = 10
@@ -52,22 +54,27 @@ class BrokenCitation(Check):
         f"{MOST_FILES} files of {LARGEST_FILE:,} bytes, and {MOST_CITATIONS} citations, for one "
         f"thought, in each. In a folder of over {MOST_ENTRIES:,} files, a missing file is not "
         "reported. A reply never contains a file's text. The check is off over HTTP, and when "
-        "the workspace is `/` or the home directory."
+        "the workspace is `/` or the home directory.\n\n"
+        "Where [runs](runs.md) are watched, it also reports `$ COMMAND => TEXT` if the command "
+        "ran, its whole output was kept, and no run of it printed that."
     )
     fires_on = (
         citing("src/pools.py:4"),
         citing("src/pool.py:42"),
         citing('src/pool.py:4 "max_size = 10"'),
         citing('src/pool.py:42 "max_size = 20"'),
+        citing("$ pytest -q => 9999 passed"),
     )
     silent_on = (
         citing('src/pool.py:4 "max_size = 20"'),
         citing("db.internal:5432 refused the connection"),
         citing("urllib3/connectionpool.py:790"),
         citing("src/limits.py:1 does not exist yet"),
+        citing("$ pytest -q => 12 passed"),
     )
 
     def run(self, view: View, thought: Thought) -> Iterator[Finding]:
+        yield from _misquoted_runs(view, node_of(thought))
         citations = [c for c in read_citations(node_of(thought).evidence) if not c.excused]
         if not citations or not (files := call_of(view).files()):
             return
@@ -83,6 +90,15 @@ class BrokenCitation(Check):
                 for folder, _ in faults
             ):
                 yield Finding(f"{citation} {faults[0][1]}.")
+
+
+def _misquoted_runs(view: View, node: Node) -> Iterator[Finding]:
+    for citation in filter(None, map(read_run_citation, node.evidence)):
+        if (runs := call_of(view).runs()) and runs.is_misquoted(citation):
+            yield Finding(
+                f'{citation.name} ran, but no run of it printed "{shorten(citation.quote, 80)}": '
+                "quote its output exactly, or run it again."
+            )
 
 
 def _held_earlier(ledger: Ledger, node: Node, files: ProjectFiles, citation: Citation) -> bool:

@@ -7,6 +7,7 @@ from ultimatethinking.checks.changed_citation import ChangedCitation
 from ultimatethinking.checks.contradicted_claim import ContradictedClaim
 from ultimatethinking.checks.open_items import OpenItems
 from ultimatethinking.checks.outdated_figure import OutdatedFigure
+from ultimatethinking.checks.outdated_run import OutdatedRun
 from ultimatethinking.checks.overconfident import Overconfident
 from ultimatethinking.checks.prompt_injection import PromptInjection
 from ultimatethinking.checks.repeated_thought import RepeatedThought
@@ -14,6 +15,7 @@ from ultimatethinking.checks.secret import Secret
 from ultimatethinking.checks.stale_premise import StalePremise
 from ultimatethinking.checks.units import Units
 from ultimatethinking.checks.unknown_reference import UnknownReference
+from ultimatethinking.checks.unseen_run import UnseenRun
 from ultimatethinking.checks.unsupported_conclusion import UnsupportedConclusion
 from ultimatethinking.plugin import Check
 
@@ -24,6 +26,8 @@ CHECKS: list[type[Check]] = [
     BrokenCitation,
     Secret,
     PromptInjection,
+    OutdatedRun,
+    UnseenRun,
     UnknownReference,
     AmbiguousReference,
     ContradictedClaim,

@@ -6,15 +6,17 @@ from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Finding, Thought, View
 from ultimatethinking.plugin.builtin import call_of
+from ultimatethinking.plugin.gap import GapCheck
 from ultimatethinking.plugin.repairable import Repairable
 from ultimatethinking.project.examples import citing
 from ultimatethinking.project.receipts import Receipt, changed_names, has_failed_since, is_outdated
 from ultimatethinking.prose.text import shorten
 
 
-class OutdatedRun(Repairable):
+class OutdatedRun(GapCheck, Repairable):
     code = "outdated-run"
     level = "warning"
+    blocks = True
     description = (
         "A conclusion, or a thought that meets a criterion, cites a [run](runs.md) of a command "
         "that has not run since files changed, or that succeeded then and has failed since. It is "

@@ -8,6 +8,7 @@ from ultimatethinking.plugin.builtin import call_of
 from ultimatethinking.plugin.repairable import Repairable
 from ultimatethinking.project.examples import citing
 from ultimatethinking.prose.run_citations import RunCitation, read_run_citation
+from ultimatethinking.prose.text import shorten
 
 
 class UnseenRun(Repairable):
@@ -38,8 +39,8 @@ class UnseenRun(Repairable):
 
 
 def _message(citation: RunCitation) -> str:
+    printing = f' that printed "{shorten(citation.quote, 40)}"' if citation.quote else ""
     return (
-        f"We saw no run of {citation.name} in this checkout since the server started"
-        f"{' that printed that' if citation.quote else ''}. It may have run elsewhere: "
-        "run it here, or cite the command as you typed it."
+        f"Since the server started, we saw no run of {citation.name}{printing} in this checkout. "
+        "It may have run unseen: run it here, or cite the command as you typed it."
     )

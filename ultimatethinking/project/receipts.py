@@ -45,3 +45,11 @@ def changed_names(receipt: Receipt) -> str:
 
 def is_outdated(receipt: Receipt) -> bool:
     return receipt.get("finalCode") is False or has_failed_since(receipt)
+
+
+def without_run(receipt: Receipt) -> Receipt:
+    """A run that has expired or was erased can no longer be compared with the files."""
+    kept = receipt.copy()
+    if kept.get("finalCode"):
+        del kept["finalCode"]
+    return kept

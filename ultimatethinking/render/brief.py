@@ -41,6 +41,7 @@ def _body(summary: Json) -> Iterator[str]:
         ("Stale", "stale", summary.get("stale", ())),
         ("Open", "open", [*summary.get("open", ()), *unmet]),
         ("Next step", "nextSteps", summary.get("nextSteps", ())),
+        ("Ran", "commands", summary.get("commands", ())),
     )
     for label, key, entries in sections:
         for entry in entries[:_MOST_OF_A_KIND]:

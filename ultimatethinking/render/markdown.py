@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from ultimatethinking.analysis.findings import open_findings_of
+from ultimatethinking.checks.outdated_run import OutdatedRun
 from ultimatethinking.ledger.conclusions import neglected
 from ultimatethinking.ledger.goals import basis_of, goal_items, progress
-from ultimatethinking.ledger.kinds import Kind, id_order
+from ultimatethinking.ledger.kinds import Kind, id_order, kind_of
 from ultimatethinking.ledger.model import INJECTION_CODE, Item, Node
 from ultimatethinking.ledger.qualified_ids import is_qualified
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.witnesses import witnesses_of
 from ultimatethinking.prose.text import printable
+from ultimatethinking.render import receipts
 
 # Inline markup, what starts a block, and what GitHub would make a link of.
 _SPECIAL = re.compile(r"[\\`*_\[\]|#~$]|^[-+=]|:(?=//)|(?<=www)\.", re.IGNORECASE)
@@ -71,10 +74,17 @@ def _goal(ledger: Ledger) -> Iterator[str]:
 def _evidence(ledger: Ledger, support: list[Node]) -> Iterator[str]:
     """That behind the conclusions, or with no conclusion, all that stands."""
     witnesses = witnesses_of(ledger, support)
+    marked = receipts.has_receipts(ledger)
     for node in ledger.thoughts.values():
-        if node.active and (node in witnesses or not support):
-            flag = f" (flagged: {INJECTION_CODE})" * node.flagged
-            yield from (f"- **{node.id}**{flag} {escape(text)}" for text in node.evidence)
+        # A run that meets a criterion belongs here, though the conclusion need not reference it.
+        meets_criterion = node.receipts and Kind.CRITERION in map(kind_of, node.resolves)
+        if node.active and (node in witnesses or meets_criterion or not support):
+            for text, receipt in receipts.entries_with_receipts(node):
+                notes = [receipts.standing(receipt)] if marked else []
+                notes += [f"flagged: {INJECTION_CODE}"] if node.flagged else []
+                yield f"- **{node.id}**{''.join(f' ({note})' for note in notes)} {escape(text)}"
+                if receipt:
+                    yield from (f"  - {escape(line)}" for line in receipts.details(receipt))
 
 
 def _ruled_out(ledger: Ledger) -> Iterator[str]:
@@ -92,6 +102,8 @@ def _ruled_out(ledger: Ledger) -> Iterator[str]:
 def _open(ledger: Ledger) -> Iterator[str]:
     for finding in ledger.open_errors(ledger.thoughts.values()):
         yield f"- **{finding.id}** (error in {finding.thought}) {escape(finding.message)}"
+    for finding in open_findings_of(ledger, list(ledger.thoughts.values()), {OutdatedRun.code}):
+        yield f"- **{finding.id}** (outdated run in {finding.thought}) {escape(finding.message)}"
     for chain in sorted(ledger.chains.values(), key=lambda chain: chain.id):
         for node in neglected(chain):
             yield _line(ledger, node, f"stale since {escape(node.stale_from or '')} fell")

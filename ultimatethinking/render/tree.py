@@ -16,7 +16,9 @@ from ultimatethinking.ledger.model import (
     Node,
 )
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.project.receipts import is_outdated
 from ultimatethinking.prose.text import printable
+from ultimatethinking.render import receipts
 from ultimatethinking.render.listings import STATUS_STYLES, counted, local_time
 from ultimatethinking.render.terminal import Line, Span
 from ultimatethinking.store.base import SessionKey
@@ -39,6 +41,7 @@ class Tree:
     def __init__(self, ledger: Ledger, key: SessionKey) -> None:
         self._ledger, self._key = ledger, key
         self._open = set(open_findings(ledger, ledger.nodes.values()))
+        self._has_receipts = receipts.has_receipts(ledger)
         self._chains: dict[int, _Strand] = {}
         self._forks: dict[str, list[_Strand]] = {}  # by the id of the thought that they left
         branches: dict[tuple[int, str], _Strand] = {}
@@ -100,6 +103,9 @@ class Tree:
     def _body(self, node: Node, margin: str) -> Iterator[Line]:
         yield from _paragraph([], node.text, margin, "" if node.active else "dim")
         for name in _DETAILS:
+            if name == "evidence" and self._has_receipts:
+                yield from _marked_evidence(node, margin)
+                continue
             label = re.sub("[A-Z]", lambda match: f" {match[0].lower()}", name)
             value = node.fields.get(name, [])
             for text in [value] if isinstance(value, str) else value:
@@ -139,6 +145,15 @@ def _headline(node: Node) -> list[Span]:
     if node.flagged:
         spans.append((f"[{INJECTION_CODE}] ", "red"))
     return [*spans, (" · ".join(notes), "dim")]
+
+
+def _marked_evidence(node: Node, margin: str) -> Iterator[Line]:
+    for text, receipt in receipts.entries_with_receipts(node):
+        style = "dim" if not receipt else "yellow" if is_outdated(receipt) else "green"
+        lead = [("evidence ", "dim"), (f"[{receipts.standing(receipt)}]", style), (": ", "dim")]
+        yield from _paragraph(lead, text, margin)
+        for detail in receipts.details(receipt) if receipt else ():
+            yield Line([(detail, "dim")], margin + "  ", margin + "    ")
 
 
 def _finding(finding: LoggedFinding, node: Node, *, is_open: bool) -> list[Span]:

@@ -9,6 +9,7 @@ from ultimatethinking.ledger.events import RunsCited
 from ultimatethinking.ledger.model import Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.plugin.builtin import CallInfo
+from ultimatethinking.project.receipts import without_run
 
 logger = logging.getLogger(__name__)
 
@@ -16,10 +17,10 @@ logger = logging.getLogger(__name__)
 def receipts_event(call: CallInfo, node: Node, *, arriving: bool) -> RunsCited | None:
     """None if nothing has changed. Whatever goes wrong here, the thought must not be lost."""
     try:
-        runs = call.runs() if node.evidence else None
-        if not runs:
-            return None
-        receipts = runs.receipts(node.evidence, None if arriving else node.receipts)
+        if runs := call.runs():
+            receipts = runs.receipts(node.evidence, None if arriving else node.receipts)
+        else:
+            receipts = [without_run(receipt) for receipt in node.receipts]
     except Exception as error:
         logger.error("Cited runs could not be read: %s", where(error))
         return None

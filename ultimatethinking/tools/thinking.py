@@ -57,7 +57,9 @@ class ThoughtInput(Arguments):
     )
     refutes: list[Id] | None = Field(None, description="Thought or assumption ids shown false")
     evidence: list[str] | None = Field(
-        None, description='What you observed. Citations are checked: src/a.py:42 "quote"'
+        None,
+        description='What you observed. Citations are checked: src/a.py:42 "quote", '
+        "or $ command => text it printed",
     )
     assumptions: list[str] | None = None
     counter_arguments: list[str] | None = None

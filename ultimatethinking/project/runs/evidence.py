@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ultimatethinking.project.receipts import MOST_CHANGED_FILES, Receipt, Rerun
+from ultimatethinking.project.receipts import MOST_CHANGED_FILES, Receipt, Rerun, without_run
 from ultimatethinking.project.runs.freshness import WorkingTree
 from ultimatethinking.project.runs.matching import (
     Match,
@@ -78,7 +78,7 @@ class RunEvidence:
             if tie:
                 ties[position] = tie
         fresh = {position: self._receipt(position, ties) for position in ties}
-        lost = {position: _without_run(receipt) for position, receipt in earlier.items()}
+        lost = {position: without_run(receipt) for position, receipt in earlier.items()}
         return [receipt for _, receipt in sorted((lost | fresh).items())]
 
     def _refuting(self, citation: RunCitation) -> list[SeenRun] | None:
@@ -112,12 +112,8 @@ class RunEvidence:
         latest, match = self._latest_run(tie)
         if latest is not tie.seen:
             receipt["rerun"] = _rerun(tie, latest, match)
-        cited_later = [
-            seen
-            for other in ties.values()
-            for seen, _ in matching(self._after(latest), other.cited)
-        ]
-        if (changed := self._tree.changed_since(latest, match, cited_later)) is not None:
+        cited = [seen for each in ties.values() for seen, _ in matching(self._runs, each.cited)]
+        if (changed := self._tree.changed_since(latest, match, cited)) is not None:
             receipt["finalCode"] = not changed
         if changed:
             receipt["changed"] = [well_formed(path) for path in changed[:MOST_CHANGED_FILES]]
@@ -204,14 +200,6 @@ def _rerun(tie: _Tie, seen: SeenRun, match: Match) -> Rerun:
     if _failed_since(tie, seen, match):
         rerun["failed"] = True
     return rerun
-
-
-def _without_run(receipt: Receipt) -> Receipt:
-    """A run that has expired or was erased can no longer be compared with the files."""
-    kept = receipt.copy()
-    if kept.get("finalCode"):
-        del kept["finalCode"]
-    return kept
 
 
 def _command(tie: _Tie) -> str:

@@ -40,28 +40,28 @@ class WorkingTree:
         return take_snapshot(self._root, self._own_folder)
 
     def changed_since(
-        self, seen: SeenRun, match: Match, cited_later: Sequence[SeenRun]
+        self, seen: SeenRun, match: Match, cited: Sequence[SeenRun]
     ) -> list[str] | None:
-        """None if that is unknown. `cited_later` are later runs of the thought's other commands."""
+        """None if that is unknown. `cited` has every run of the commands that the thought cites."""
         if not (seen.snapshot and (now := self._now)):
             return None
         if seen not in self._changed:
             self._changed[seen] = changed_files(self._root, seen.snapshot, now)
         if (differing := self._changed[seen]) is None:
             return None
-        changed = {path for path in differing if not self._is_output(path, seen, cited_later)}
+        changed = {path for path in differing if not self._is_output(path, cited)}
         changed.update(_edited_afterwards(seen, seen.snapshot, match.later))
         # In `git stash; pytest; git stash pop`, the snapshot is not of what the tests saw.
         return None if not changed and any(map(_rewrites, match.later)) else sorted(changed)
 
-    def _is_output(self, path: str, seen: SeenRun, cited_later: Sequence[SeenRun]) -> bool:
+    def _is_output(self, path: str, cited: Sequence[SeenRun]) -> bool:
         if is_source(path):
             return False
+        written = filter(None, (_written_by(seen, path) for seen in cited))
         if not os.path.lexists(self._root / path):
-            return _written_by(seen, path) is not None
+            return any(written)
         state = self._now and self._now.state(path)
-        written = (_written_by(later, path) for later in cited_later)
-        return any(state and each and each.same_content(state) for each in written)
+        return any(state and each.same_content(state) for each in written)
 
 
 def _written_by(seen: SeenRun, path: str) -> FileState | None:

@@ -1,8 +1,9 @@
 from ultimatethinking.analysis.completeness import assess, quality_bar
 from ultimatethinking.analysis.remarks import capped
 from ultimatethinking.ledger.conclusions import default_target
+from ultimatethinking.ledger.drafts import RecheckRuns
 from ultimatethinking.ledger.view import ledger_of
-from ultimatethinking.plugin import Outcome, Record, View
+from ultimatethinking.plugin import Continued, Outcome, Record, View
 from ultimatethinking.plugin.builtin import call_of
 from ultimatethinking.tools.arguments.types import Arguments
 from ultimatethinking.tools.cognitive.base import CognitiveTool
@@ -17,6 +18,9 @@ class CompletenessCheck(CognitiveTool[Arguments]):
     Input = Arguments
 
     def run(self, view: View, args: Arguments) -> Outcome:
+        return Continued(events=[RecheckRuns()], then=lambda _: self._assess(view))
+
+    def _assess(self, view: View) -> Outcome:
         ledger = ledger_of(view)
         blockers, advisory = assess(ledger)
         verdict = "incomplete" if blockers else "complete"

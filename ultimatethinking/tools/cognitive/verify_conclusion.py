@@ -4,9 +4,10 @@ from typing import Any
 from pydantic import Field
 
 from ultimatethinking.analysis.findings import GAP_CODES, open_findings
+from ultimatethinking.analysis.observations import evidence_counts
 from ultimatethinking.analysis.remarks import capped, remark
 from ultimatethinking.analysis.standing import Standing
-from ultimatethinking.ledger.drafts import Recheck
+from ultimatethinking.ledger.drafts import Recheck, RecheckRuns
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
@@ -58,7 +59,7 @@ class VerifyConclusion(CognitiveTool[VerifyInput]):
         if target := find_target(ledger, args.target):
             return _verify(ledger, target, {})
         gap = remark("no-conclusion", [], f"{NO_THOUGHT} Pass conclusion.")
-        reply = {"target": None, "verdict": "unsupported", "gaps": [gap]}
+        reply = {"target": None, "verdict": "unsupported", "gaps": [gap], **evidence_counts([])}
         return Outcome(reply, [Record("Verification: there was no thought yet.")])
 
 
@@ -79,10 +80,13 @@ def _verify(ledger: Ledger, target: Node, extra: Json) -> Outcome:
             if finding.level != "error" and finding.code not in _SHOWN_AS_GAPS
         ]
         reasons = {"verdict": verdict, **capped(gaps=gaps, findings=warnings)}
+        reasons |= evidence_counts(grounds)
         summary = f"Verification of {target.id}: {verdict}."
         return Outcome(
             {"target": target.id, **reasons, **extra}, [Record(summary, target.id, data=reasons)]
         )
 
     watched = [node.id for node in grounds if node.memos and node.active]
-    return Continued(events=[Recheck(watched)], then=answer)
+    return Continued(
+        events=[Recheck(watched), RecheckRuns([node.id for node in grounds])], then=answer
+    )

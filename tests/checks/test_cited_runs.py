@@ -1,0 +1,352 @@
+"""Run citations through the tools: `broken-citation`, `unseen-run`, `outdated-run`, receipts."""
+
+import json
+
+import pytest
+
+from tests.cli.support import run as command_line
+from tests.cli.support import snapshot
+from tests.harness import codes
+from tests.hook_payloads import claude, gemini
+from tests.repository import Repository
+from ultimatethinking.project.runs.payloads import read_report
+from ultimatethinking.project.runs.recording import record
+from ultimatethinking.project.runs.store import RunStore
+
+PASSED = "$ pytest -q => 12 passed"
+
+
+@pytest.fixture
+def directory(tmp_path):
+    return tmp_path / "store"
+
+
+@pytest.fixture
+def agent(new_agent, directory):
+    return new_agent(directory)
+
+
+@pytest.fixture
+def repository(workspace):
+    return Repository(workspace, {"app.py": "one\n", "data.json": "{}"})
+
+
+@pytest.fixture
+def ran(agent, directory, workspace):
+    """Stores a run as the hook does, after the server has started."""
+
+    def store(command="pytest -q", output="12 passed in 0.4s", status=0, client=claude, **more):
+        report = read_report(client(command, output, status, **more))
+        record(RunStore(directory), report, workspace, workspace)
+
+    return store
+
+
+def conclude(agent, *evidence, **fields):
+    fields = {"category": "conclusion", "reasoning": "It was tested.", **fields}
+    return agent.think("It is fixed.", evidence=list(evidence), **fields)
+
+
+def cite(agent, evidence):
+    """The findings on a thought with this evidence, and whether it was tied to a run."""
+    found = codes(agent.think(f"Step {agent.number + 1}.", evidence=[evidence]))
+    return found, "receipts" in agent.history()[-1]
+
+
+def verdicts(agent):
+    """The codes of the gaps, which must be those that block."""
+    verified, completeness = agent.call("verify_conclusion"), agent.call("completeness_check")
+    gaps = [gap["code"] for gap in verified.get("gaps", [])]
+    assert [each["code"] for each in completeness.get("blocking", [])] == gaps
+    assert (verified["verdict"] == "supported") == (not gaps)
+    return gaps
+
+
+TIED, SILENT = ([], True), ([], False)
+BROKEN, UNSEEN = (["broken-citation"], False), (["unseen-run"], False)
+
+
+@pytest.mark.parametrize(
+    ("command", "evidence", "expected"),
+    [
+        ("cd src && uv run pytest -x -q 2>&1 | tail -3", PASSED, TIED),
+        ("pytest -q", "$ cd src && timeout 9 python -m pytest | tail -1 => 12  passed", TIED),
+        ("docker compose exec app pytest -q", PASSED, TIED),
+        ("ruff check && pytest -q", "$ ruff check && pytest", TIED),
+        ("go test ./... -run X", "$ go test ./... => 12 passed", TIED),
+        ("python -c 'import a; a.b()'", '$ python -c "..." => 12 passed', TIED),
+        ("pytest -q | tail -1", "$ pytest -q => 9999 passed", BROKEN),
+        ("pytest -q", "$ pytest -q => 2 passed", BROKEN),
+        ("pytest -q > log.txt", "$ pytest -q => 9999 passed", SILENT),
+        ("pytest -q &", PASSED, SILENT),
+        ("pytest -q tests/a.py", "$ pytest -q tests/b.py => 12 passed", UNSEEN),
+        ("echo pytest -q 12 passed", PASSED, UNSEEN),
+        ("uv add pytest -q", PASSED, UNSEEN),
+        ("ruff check fuzz.py", "$ python fuzz.py", UNSEEN),
+        ("python tools/fuzz.py 5", "fuzz.py: 5405 cases, 0 bad", TIED),
+        ("pytest -q", "Pytest gave 9999 passed", TIED),
+        ("npm test", "`npm test` passes", TIED),
+        ("npm install", "npm test: 12 passed", SILENT),
+        ("make", "make sure that it holds", SILENT),
+        ("grep -r x .", "grep shows no other caller", SILENT),
+        ("cat fuzz.py", "fuzz.py: 5405 cases", SILENT),
+        ("python app.py", "app.py:1 has it", SILENT),
+        ("pytest -q", "$ 500 a month", SILENT),
+    ],
+)
+def test_what_an_entry_is_tied_to(agent, ran, command, evidence, expected):
+    ran(command)
+    assert cite(agent, evidence) == expected
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"output": "line\n" * 20_000, "client": gemini},
+        {"persistedOutputPath": "/no/such/file"},
+        {"backgroundTaskId": "b1"},
+        {"output": "API_TOKEN=abc"},
+    ],
+    ids=["we cut it", "the client cut it", "no outcome", "redacted"],
+)
+def test_a_run_that_may_have_printed_it_silences_the_check(agent, ran, how):
+    ran(**how)
+    ran(output="1 failed")
+    assert cite(agent, "$ pytest -q => 13 passed") == SILENT
+
+
+def test_older_runs_support_a_citation_and_never_break_one(new_agent, directory, repository, ran):
+    ran()
+    repository.write("app.py", "two\n")
+    later = new_agent(directory)
+    assert cite(later, PASSED) == TIED
+    assert cite(later, "$ pytest -q => 13 passed") == cite(later, "$ mypy") == SILENT
+    assert codes(conclude(later, PASSED)) == []
+    assert later.history()[-1]["receipts"][0]["finalCode"] is False
+    ran("ls", "")
+    assert cite(later, "$ pytest -q => 13 passed") == UNSEEN
+
+
+def test_another_checkouts_runs_are_not_seen(new_agent, directory, tmp_path, repository, ran):
+    repository.git("worktree", "add", "-q", str(tmp_path / "parallel"))
+    parallel = new_agent(directory, workspace=tmp_path / "parallel")
+    ran()
+    assert cite(parallel, PASSED) == SILENT
+
+
+def test_running_an_unseen_command_clears_the_warning(agent, ran):
+    ran("ls", "")
+    conclude(agent, PASSED)
+    assert codes(agent.call("verify_conclusion")) == ["unseen-run"]
+    ran()
+    verified = agent.call("verify_conclusion")
+    assert (codes(verified), verified["observed"], verified["stated"]) == ([], 1, 0)
+
+
+@pytest.mark.parametrize("evidence", [PASSED, "$ pytest -q => in 0.4s", "pytest: 9999 passed"])
+def test_an_edit_outdates_a_run_until_it_is_run_again(agent, repository, ran, evidence):
+    ran()
+    repository.write("app.py", "two\n")
+    [finding] = conclude(agent, evidence)["findings"]
+    assert finding["code"] == "outdated-run" and finding["message"].startswith("app.py changed")
+    assert verdicts(agent) == ["outdated-run"]
+    ran(output="12 passed in 0.5s")
+    assert verdicts(agent) == []
+    repository.write("app.py", "three\n")
+    assert verdicts(agent) == ["outdated-run"]
+    repository.write("app.py", "two\n")
+    assert verdicts(agent) == []
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"command": "pytest -q tests/one.py", "output": "1 passed"},
+        {"command": "pytest -q --collect-only", "output": "12 tests"},
+        {"backgroundTaskId": "b1"},
+    ],
+)
+def test_what_is_not_running_it_again(agent, repository, ran, how):
+    ran()
+    conclude(agent, PASSED)
+    repository.write("app.py", "two\n")
+    ran(**how)
+    assert verdicts(agent) == ["outdated-run"]
+
+
+def test_a_dismissal_clears_it_until_more_changes(agent, repository, ran):
+    ran()
+    repository.write("app.py", "two\n")
+    [finding] = conclude(agent, PASSED)["findings"]
+    agent.think("Only a comment changed.", resolves=[finding["id"]])
+    assert verdicts(agent) == []
+    assert codes(conclude(agent, PASSED, "and so it stands")) == []
+    repository.write("other.py", "")
+    assert "outdated-run" in [gap["code"] for gap in agent.call("verify_conclusion")["gaps"]]
+
+
+def test_a_restart_does_not_clear_it(agent, new_agent, directory, repository, ran):
+    ran()
+    repository.write("app.py", "two\n")
+    session = conclude(agent, PASSED)["sessionId"]
+    repository.write("other.py", "")
+    later = new_agent(directory)
+    assert later.call("completeness_check", sessionId=session)["verdict"] == "incomplete"
+
+
+def test_a_thought_that_meets_a_criterion_is_held_to_it_and_others_are_not(agent, repository, ran):
+    agent.call("create_thinking_session", goalTitle="Fix it", criteria=["Tests pass"])
+    ran("python repro.py", "KeyError", 1)
+    agent.think("It fails.", evidence=["$ python repro.py => KeyError"])
+    repository.write("app.py", "two\n")
+    ran()
+    agent.think("The suite passes.", evidence=[PASSED], resolves=["c1"])
+    conclude(agent, "the diff", references=["t1"])
+    assert verdicts(agent) == []
+    repository.write("app.py", "three\n")
+    assert verdicts(agent) == ["outdated-run"]
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "status", "gaps"),
+    [
+        ("pytest -q", "1 failed, 12 passed in 0.4s", 1, ["outdated-run"]),
+        ("pytest -q | tail -1", "1 failed, 11 passed in 0.4s", 0, ["outdated-run"]),
+        ("pytest -q | grep FAILED", "", 1, []),
+        ("pytest -q && ruff check", "12 passed\nE501", 1, []),
+        ("cd other && pytest -q", "1 failed", 1, []),
+        ("MUTANT=1 pytest -q", "1 failed", 1, []),
+    ],
+)
+def test_a_failure_since(agent, ran, command, output, status, gaps):
+    ran()
+    conclude(agent, PASSED)
+    ran(command, output, status)
+    assert verdicts(agent) == gaps
+    ran()
+    assert verdicts(agent) == []
+
+
+def test_a_conclusion_may_cite_the_run_before_the_fix_beside_the_one_after(agent, repository, ran):
+    ran(output="1 failed, 11 passed", status=1)
+    repository.write("app.py", "two\n")
+    ran()
+    assert "outdated-run" not in codes(conclude(agent, "$ pytest -q => 1 failed", PASSED))
+
+
+@pytest.mark.parametrize("client", [claude, gemini])
+def test_what_cited_commands_write_does_not_count(agent, repository, ran, client):
+    report = repository.write("report.xml", "12")
+    repository.write("data.json", '{"written": "by the tests"}')
+    ran(client=client)
+    repository.write("corpus/1.txt", "case")
+    ran("python fuzz.py", "0 bad", client=client)
+    report.unlink()
+    conclude(agent, PASSED, "$ python fuzz.py => 0 bad")
+    assert verdicts(agent) == []
+
+
+@pytest.mark.parametrize("path", ["app.py", "new.py", "data.json"])
+def test_an_edit_is_not_taken_for_what_the_next_command_wrote(agent, repository, ran, path):
+    repository.write(path, "first")
+    ran()
+    repository.write(path, "second")
+    ran("python fuzz.py", "0 bad", client=gemini)
+    [finding] = conclude(agent, PASSED, "$ python fuzz.py => 0 bad")["findings"]
+    assert finding["message"].startswith(f"{path} changed after `pytest -q`")
+
+
+@pytest.mark.parametrize(
+    ("line", "final_code"),
+    [
+        ("sed -i s/one/two/ app.py && pytest -q", True),
+        ("pytest -q && sed -i s/one/two/ app.py", False),
+        ("pytest -q; echo two > app.py", False),
+        ("git stash; pytest -q; git stash pop", None),
+    ],
+)
+def test_an_edit_on_the_same_line(agent, repository, ran, line, final_code):
+    repository.write("app.py", "two\n")
+    ran(line)
+    conclude(agent, PASSED)
+    assert agent.history()[0]["receipts"][0].get("finalCode") is final_code
+
+
+def test_outside_git_freshness_is_said_to_be_unknown(agent, workspace, ran):
+    ran()
+    (workspace / "app.py").write_text("two\n")
+    conclude(agent, PASSED)
+    verified = agent.call("verify_conclusion")
+    assert verified["verdict"] == "supported" and "unknown" in verified["note"]
+
+
+def test_without_runs_only_the_counts_are_new(agent):
+    conclude(agent, PASSED, "the log")
+    verified = agent.call("verify_conclusion")
+    assert set(verified) == {"id", "sessionId", "target", "verdict", "observed", "stated"}
+    assert (verified["verdict"], verified["observed"], verified["stated"]) == ("supported", 0, 2)
+    assert "stated" not in json.dumps(agent.call("export_session", format="markdown"))
+
+
+def test_the_receipt_is_all_that_enters_the_session(agent, directory, tmp_path, repository, ran):
+    ran("cat private.txt", "uncited")
+    ran(output="unquoted\n12 passed in 0.4s")
+    agent.think("Tested.", evidence=["the diff", PASSED])
+    [receipt] = agent.export()["thoughts"][0]["receipts"]
+    assert receipt.pop("at").endswith("Z")
+    assert receipt == {
+        "evidence": 1,
+        "command": "pytest -q",
+        "exit": 0,
+        "commit": repository.git("rev-parse", "HEAD"),
+        "lines": ["12 passed in 0.4s"],
+        "finalCode": True,
+    }
+    agent.backend.close()
+    RunStore(directory).erase()
+    stored = b"".join(snapshot(directory).values())
+    assert b"0.4s" in stored and not any(w in stored for w in (b"private", b"uncited", b"unquoted"))
+
+
+def test_readers_see_the_receipt_as_of_the_chains_end(agent, directory, tmp_path, repository, ran):
+    ran("python fuzz.py", "0 bad")
+    agent.think("Fuzzed.", evidence=["$ python fuzz.py => 0 bad", "the diff"])
+    repository.write("app.py", "two\n")
+    ran()
+    conclude(agent, PASSED, references=["t1"])
+    exported, archive = tmp_path / "session.json", tmp_path / "archive"
+    command_line("export", "latest", "--dir", directory, "-o", exported)
+    assert command_line("import", exported, "--dir", archive).status == 0
+    for words in (["show"], ["export", "--format", "markdown"]):
+        shown = command_line(*words, "latest", "--dir", archive).out
+        for part in ("stated", "observed, not on the final code", "observed, on the final code"):
+            assert part in shown
+        assert "printed 12 passed in 0.4s" in shown and "changed since: app.py" in shown
+
+
+def test_the_summary_and_the_brief_keep_the_commands(agent, directory, workspace, ran):
+    ran("cd src && python fuzz.py --seed 7", "0 bad")
+    agent.think("Fuzzed.", evidence=["fuzz.py: 0 bad"])
+    agent.think("Fuzzed, as I said.", evidence=["$ python fuzz.py"])
+    kept = [{"id": "t2", "text": "cd src && python fuzz.py --seed 7"}]
+    assert agent.call("summarize_session")["commands"] == kept
+    brief = command_line("brief", "--dir", directory, "--workspace", workspace).out
+    assert 'Ran: t2 "cd src && python fuzz.py --seed 7"' in brief
+
+
+def test_erased_runs_leave_the_receipt_with_freshness_unknown(agent, directory, repository, ran):
+    ran()
+    conclude(agent, PASSED)
+    RunStore(directory).erase()
+    verified = agent.call("verify_conclusion")
+    assert verified["observed"] == 1 and "unknown" in verified["note"]
+
+
+def test_a_damaged_receipt_is_not_imported(agent, tmp_path, ran):
+    ran()
+    conclude(agent, PASSED)
+    document = agent.export()
+    document["thoughts"][0]["receipts"][0]["evidence"] = 1
+    (exported := tmp_path / "session.json").write_text(json.dumps(document))
+    refused = command_line("import", exported, "--dir", tmp_path / "archive")
+    assert refused.status == 2 and "receipt" in refused.err
