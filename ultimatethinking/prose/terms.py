@@ -6,12 +6,12 @@ script with no spaces gives its characters and each pair of them.
 Stores keep the terms of what they index, so a change here needs a migration that rebuilds them.
 """
 
-import unicodedata
 from functools import lru_cache
 from itertools import chain
 
 from ultimatethinking.prose.common_words import EMPTY_WORDS, ROUTINE_WORDS
 from ultimatethinking.prose.surroundings import regex
+from ultimatethinking.prose.text import normalize
 
 _LONGEST_TERM = 48
 _LONGEST_CACHED = 80
@@ -51,8 +51,8 @@ def _has_hiragana(term: str) -> bool:
 def _read(chunk: str) -> tuple[str, ...]:
     if not chunk.isascii():
         # Accents on Latin letters go, since people often leave them out when they search.
-        bare = regex("(?<=[A-Za-z])[\u0300-\u036f]+").sub("", unicodedata.normalize("NFKD", chunk))
-        chunk = unicodedata.normalize("NFC", bare)
+        bare = regex("(?<=[A-Za-z])[\u0300-\u036f]+").sub("", normalize("NFKD", chunk))
+        chunk = normalize("NFC", bare)
     found: list[str] = []
     for word in regex(_WORD).finditer(chunk):
         if run := word[1]:

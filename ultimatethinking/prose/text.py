@@ -45,7 +45,7 @@ def without_colour(text: str) -> str:
     return re.sub(_ESCAPE_SEQUENCE, "", text) if "\x1b" in text else text
 
 
-def normalize(form: Literal["NFC", "NFKC"], text: str) -> str:
+def normalize(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
     """Unicode normalization in linear time.
 
     The standard library sorts each run of combining marks in quadratic time, so a long run is cut

@@ -65,7 +65,7 @@ def read_label(written: str) -> Label | None:
     sign = power = 1
     for piece in _PIECE.finditer(written):
         word, glued = piece[0], piece.start() == 0
-        if word in _PER:
+        if word in _PER and not (glued and word.isalpha()):
             sign, rate, aside, per_unit = -1, True, False, True
             continue
         if word in _PREPOSITIONS and not glued:

@@ -82,6 +82,7 @@ def _plain_sign(match: re.Match[str]) -> str:
 
 def _without_latex(text: str) -> str:
     text = _THIN_THOUSANDS.sub(",", text.replace("{,}", ",").replace("&=", "="))
+    text = text.replace("\\left|", "\\lvert ")  # A plain bar would pass for a table's.
     text = _MIXED_FRACTION.sub(r" \1/\2", text)
     for _ in range(_NESTING):
         text = _WRAPPER.sub(r"\1", text)

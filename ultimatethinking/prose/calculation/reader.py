@@ -165,8 +165,8 @@ def _read_side(text: str, position: int, *, is_first: bool) -> tuple[Side | None
             tight = start == position and text[end : end + 1] != " "
             tight = tight or text.startswith(" 10^", end)
             symbol = _symbol(connector["operator"], tokens)
-            if symbol == "^" and isinstance(base := tokens[-1], Amount) and base.label.nouns:
-                break  # The power belongs to a word that is not understood: 5 GeV^n.
+            if symbol == "^" and isinstance(base := tokens[-1], Amount) and _is_measure(base):
+                break  # The power belongs to the last word, and not to the amount: 5 m^(1/2).
             if symbol == OUT_OF and not (is_first and _SHARE_FOLLOWS.match(text, end)):
                 break
             tokens.append(Operator(symbol, start, tight))
@@ -180,6 +180,10 @@ def _read_side(text: str, position: int, *, is_first: bool) -> tuple[Side | None
     else:
         del tokens[complete:]
     return Side.of(tokens) if 0 < len(tokens) <= MAX_TOKENS else None, relation, position
+
+
+def _is_measure(amount: Amount) -> bool:
+    return bool(amount.label.nouns or amount.label.units)
 
 
 def _symbol(written: str, tokens: list[Token]) -> str:

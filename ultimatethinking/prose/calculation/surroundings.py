@@ -103,6 +103,8 @@ class Surroundings:
             if word[0] in _NUMBER_WORDS
         ]
         for number in find_numbers(self.before):
+            if self.before.endswith("step ", 0, number.start):
+                continue
             if self.before.startswith(("%", " %"), number.end):
                 share = Fraction(number.value, 100)
                 found.append((number.start, (share, 1 - share, 1 + share)))

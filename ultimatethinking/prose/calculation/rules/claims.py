@@ -21,7 +21,7 @@ _OTHER_ARITHMETIC = (
 )
 _OTHER_NUMBER_SYSTEM = (
     r"\b(?:[bp]?mod(?:ulo|ular|ulus)?\b(?![._])|congruen|residue|equiv\b|(?:this|the) ring\b(?! b)"
-    r"|ring of|z_\{?\d|gf\(|nim\b|(?:custom|binary|new|defined|given|this) operation\b"
+    r"|ring of|z\}?_\{?\d|hour clock|operation (?:\S+ )?(?:is )?defined|gf\(|nim\b|(?:custom|binary|new|defined|given|this) operation\b"
     r"|base[- ]{0,2}(?:[2-9]|1[1-6]|two|three|four|five|six|seven|eight|nine|twelve)\b)"
     r"|≡|(?<![\w.])\d+_\{?\d\d?\b"
 )
@@ -106,7 +106,7 @@ def _may_list_names(s: Suspect) -> bool:
 # Two figures with no operator.
 
 
-@rule("Each tick of 20 = 30 seconds")
+@rule("So 3 + 4 = 7 = 70% of the class.")
 def figures_are_not_both_measures(s: Suspect) -> bool:
     """Only units convert, and a share that was just worked out: 45 / 60 = 0.75 = 75%."""
     if not s.is_conversion:
@@ -130,11 +130,6 @@ def figure_is_the_last_of_its_parts(s: Suspect) -> bool:
     return unchained and s.around.follows(r"^[^=]*\d ?[a-z]+(?:,|,? and) $")
 
 
-@rule("At 10% off, net of 2 breaks, 1 hour = 44 minutes")
-def figure_has_a_percentage_applied(s: Suspect) -> bool:
-    return s.is_conversion and not s.equation.is_chained and "%" in s.around.before
-
-
 # A figure first and its calculation second, as in `1024 = 2^10`.
 
 
@@ -146,9 +141,3 @@ def figure_names_a_case(s: Suspect) -> bool:
     if equation.is_chained or not s.around.opens_clause() or label.nouns or label.units:
         return True
     return equation.worded and OF not in s.symbols
-
-
-@rule("So 12 = 12 × 1.5 after the rise.")
-def figure_is_one_of_its_operands(s: Suspect) -> bool:
-    own = s.result.numeral.value
-    return s.equation.is_reversed and any(amount.numeral.value == own for amount in s.operands)

@@ -40,7 +40,7 @@ _REJECTION = (
 # Only formulas and these words may stand between a bare equation and the words that reject it.
 _LEADS_TO_REJECTION = (
     r"(?:[^a-z]|\\[a-z]*+|\b(?:[a-z]|which|this|that|it|is|does|do|doesn|isn|an|the|so|but|and|or"
-    r"|since|thus|hence|therefore|however|clearly|obviously|also|again|we|get|have|gives|leads"
+    r"|since|thus|hence|therefore|however|clearly|obviously|also|again|we|get|has|have|gives|leads"
     r"|to|simplif\w+|statement|equality|result\w*|in|true)\b)*+"
 )
 _TRIES_CANDIDATES = (
@@ -109,6 +109,12 @@ def lone_letter_on_the_result(m: Mismatch) -> bool:
     return is_coefficient or m.times_off > _CLOSE
 
 
+@rule("2y + 3y = 35 years")
+def letters_in_a_sum_may_be_variables(m: Mismatch) -> bool:
+    all_letters = all(amount.has_glued_letter for amount in m.operands)
+    return all_letters and not m.symbols.isdisjoint("+-") and m.times_off >= SLIP
+
+
 @rule("25000 × 80 = 2 млн запросов")
 def unknown_word_may_scale(m: Mismatch) -> bool:
     """The word after a number may be a multiplier in another language, or an unknown unit."""
@@ -130,23 +136,29 @@ def _unknown_words(amount: Amount) -> list[str]:
 
 @rule("2 atm × 3 = 88 psi")
 def unknown_symbols_may_convert(m: Mismatch) -> bool:
-    """Short words that differ between the sides may be units that the vocabulary lacks."""
+    """A symbol that gives way to another word may be a unit that the vocabulary lacks."""
     left, right = (
-        {noun for amount in side.amounts for noun in amount.label.nouns[:1] if _is_symbol(noun)}
+        {noun for amount in side.amounts for noun in amount.label.nouns[:1]}
         for side in (m.left, m.right)
     )
-    return bool(left and right) and left.isdisjoint(right) and m.times_off > _CLOSE
+    is_converted = bool(right) and left.isdisjoint(right) and any(map(_is_symbol, left))
+    return is_converted and m.times_off > _CLOSE
 
 
 def _is_symbol(word: str) -> bool:
-    return bool(regex(r"[A-Za-zµΩ]{2,3}(?<!s)|[a-zµ][A-Z]\w*").fullmatch(word))
+    return bool(
+        regex(r"atm|bar|psi|mol|[a-zµ]?[A-ZΩ][a-z]?|[kMG]eV|[^aeiouy\W]{2,3}(?<!s)").fullmatch(word)
+    )
 
 
 @rule("1/4 + 1/2 = 30 apples")
 def share_is_given_as_a_count(m: Mismatch) -> bool:
-    is_share = "/" in m.symbols and 0 < m.value < 1 and all(a.is_bare for a in m.operands)
-    is_count = m.right.is_figure and m.stated > 1 and things_counted(m.result)
-    return is_share and bool(is_count) and m.is_far_off
+    if not m.right.is_figure or m.result.label.percent or not things_counted(m.result):
+        return False
+    is_fraction = "/" in m.symbols and all(amount.is_bare for amount in m.operands)
+    if is_fraction and 0 < m.value < 1 < m.stated:
+        return m.times_off > SLIP
+    return all(amount.label.percent for amount in m.operands)
 
 
 @rule("So 2 × 4 gives 50 ms.")
@@ -164,7 +176,7 @@ def label_may_be_a_clause(m: Mismatch) -> bool:
     return not m.is_conversion and any(is_wordy(a.label) for a in m.operands) and m.is_far_off
 
 
-@rule("It runs 24/7 = 168 hours a week")
+@rule("So 24/7 = 168 hours a week")
 def slashes_may_list(m: Mismatch) -> bool:
     """As in 24/7, 401/403, or the dates in 3/15 - 3/10."""
     operands = m.operands
@@ -183,16 +195,10 @@ def count_is_given_as_its_cost(m: Mismatch) -> bool:
     return bool(m.operands[-1].label.nouns and m.result.label.units) and no_units and m.is_far_off
 
 
-@rule("retries = 2 * 3 timeout = 30")
-def last_word_is_the_next_key(m: Mismatch) -> bool:
-    is_setting = m.operands[-1].label.nouns and m.around.follows_equals_sign() and m.result.is_bare
-    return bool(is_setting) and m.is_far_off
-
-
 @rule("So 2 = 3 + 4.")
 def figure_first_is_far_off(m: Mismatch) -> bool:
-    """Far off, it may name something. A product of powers is a factorization all the same."""
-    factorizes = m.symbols == {"*", "^"} and m.stated > _LARGEST_COEFFICIENT
+    """Far off, it may name something. A longer product is a factorization all the same."""
+    factorizes = m.symbols <= {"*", "^"} and len(m.operands) > 2 and m.stated > _LARGEST_COEFFICIENT
     return m.equation.is_reversed and m.times_off > SLIP and not factorizes
 
 

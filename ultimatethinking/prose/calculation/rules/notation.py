@@ -9,7 +9,7 @@ from __future__ import annotations
 from ultimatethinking.prose.calculation.reader import Side
 from ultimatethinking.prose.calculation.rules.table import Suspect, Table
 from ultimatethinking.prose.calculation.tokens import Amount, Operator
-from ultimatethinking.prose.calculation.vocabulary import meanings_of
+from ultimatethinking.prose.calculation.vocabulary import KINDS, meanings_of
 from ultimatethinking.prose.surroundings import regex
 
 NOT_UNDERSTOOD: Table[Suspect, object] = Table()
@@ -17,18 +17,22 @@ rule = NOT_UNDERSTOOD.rule
 
 # Unicode's mathematical operators, less those that compare or conclude, and the floor brackets.
 _MATH_SIGNS = "∀-∳∶-≇≡≢⊂-⋿⌈-⌋"
+# Between two numbers, any sign but punctuation, a comparison or an arrow may be an operator.
+_UNKNOWN_SIGN = r"[^\w\s,;:.!?()\[\]=≈<>≤≥≠|—→⇒~$€£'\"-]{1,2}"
 _SIGN_BEFORE = rf"""(?x)(?: [A-Za-z0-9_.#@\\$α-ω万亿千百]
   | (?: [-+*/×·÷^%&±{{}}\]{_MATH_SIGNS}] | << | >> | \d | [α-ω] | [ ][#@:] | \\[a-z]+
       | (?<![\w'’/])[b-zB-HJ-Z_] | [-+*/^][^()]*\)+ )[ \t]*
   | (?:[+*×÷]|[ ]/)(?<!\+\+)\s+(?:[^\W\d][\w-]*[ ]){{0,4}}
   | [ ]-[ ][^\W\d]\w*[ ]
   | [\w\]]\(+
+  | [\d)][ ]?{_UNKNOWN_SIGN}[ ]?
 )$"""
-_SIGN_AFTER = rf"""(?x) [A-Za-z0-9_(α-ω′] | '(?![a-z]) | \|\S | \.[\\(] | \.\.\d
+_SIGN_AFTER = rf"""(?x) [A-Za-z0-9_(α-ω′] | '(?![a-z]) | [ ]?\|\S | ,[ ]0\d\d | \.[\\(] | \.\.\d
   | [ ]?:[ ]?[\d(]+(?!\d*[ ][a-z])
   | [ ]\((?![^()]*[A-Za-z]{{3}})[^()%]*[-+*/×^\\]
   | [ ]*(?:[+×·÷^%&±α-ω\\{{{_MATH_SIGNS}]|[*/](?![*/\s]*$)|<<|>>|!(?=\s*[-+*/=])|[#@][ ])
   | [ ](?:[b-zB-HJ-Z_]\b|(?:sqrt|sin|cos|tan|log|ln|exp)\b)
+  | [ ]?{_UNKNOWN_SIGN}[ ]?[\d(]
 """
 # A dash before one of these words opens a remark, and is no minus.
 _MINUS_AFTER = (
@@ -44,7 +48,7 @@ _OPERATION_BEFORE = r"""(?x)(?:
   | \b(?: divisors?|factors|multiples?|zeroe?s|part|order|exponent|coefficient|numerator
       |denominator|conjugate|magnitude|absolute[ ]value|opposite|complement|derivative
     )[ ](?:of|in)[ ]
-  | %[ ](?:of|off)[ ](?:[^\W\d]+[ ]){0,2}
+  | (?:%|/\d+\)?)[ ](?:of|off)[ ](?:[^\W\d]+[ ]){0,2}
 )(?:the[ ])?$"""
 _OPERATION_AFTER = (
     r" (?:times [b-z]|plus|minus|divided|multiplied|to the (?:power|\d+\w*)"
@@ -99,7 +103,7 @@ def continued_from_earlier(s: Suspect) -> object:
 
 @rule("(n) (2 + 3) = 20")
 def bracket_follows_bracket(s: Suspect) -> bool:
-    return s.around.inside.startswith("(") and s.around.near.rstrip().endswith(")")
+    return s.around.inside.startswith(("(", "sqrt", "√")) and s.around.near.rstrip().endswith(")")
 
 
 @rule("12 × 20 = 200\n+ 40")
@@ -123,6 +127,12 @@ def factorial(s: Suspect) -> bool:
 def result_is_two_numbers(s: Suspect) -> object:
     paired = regex(r" (?:in|of|out of|to|or) [$~]?\d").match(s.around.trailing)
     return s.right.amounts[-1].is_bare and paired
+
+
+@rule("6 × 6 = 2^2 3^2")
+def factor_follows_without_a_sign(s: Suspect) -> object:
+    """Powers are multiplied by writing them side by side."""
+    return regex(r" \d++\^" if s.right.is_figure else r" \d").match(s.around.trailing)
 
 
 @rule("(3-2), (5-2) = 1, 3.")
@@ -173,7 +183,7 @@ def letter_is_a_variable_nearby(s: Suspect) -> bool:
     return bool(letters) and not letters.isdisjoint(regex(alone).findall(nearby))
 
 
-@rule("The height is 2h + 10 = 50 cm.")
+@rule("It takes 2h + 10 = 15 hours.")
 def letter_added_to_a_number(s: Suspect) -> bool:
     return any(_adds_letter_to_number(side) for side in (s.left, s.right))
 
@@ -201,8 +211,20 @@ def only_letters_as_labels(s: Suspect) -> bool:
         letters = {amount.label.letter for amount in lettered}
         return (len(letters) > 1 or letters == {"x"}) and not _all_multiply(lettered)
     if s.result.label.terms or s.result.label.percent or s.result.currency:
-        return False
+        # In "60h + 40h = 300 miles" the result's unit does not bear the letters out.
+        is_sum = not s.symbols.isdisjoint("+-")
+        return is_sum and not _all_multiply(lettered) and not _kinds(lettered) <= _kinds([s.result])
     return not (_all_multiply(lettered) and s.result.value and s.result.value % _ROUND == 0)
+
+
+@rule("2 L + 2 W = 40 meters")
+def letters_of_different_kinds_are_added(s: Suspect) -> bool:
+    all_letters = all(amount.label.letter for amount in s.operands)
+    return all_letters and s.symbols <= {"+", "-"} and len(_kinds(s.operands)) > 1
+
+
+def _kinds(amounts: list[Amount]) -> set[str]:
+    return {KINDS[name][0] for amount in amounts for name in amount.label.units}
 
 
 def _all_multiply(amounts: list[Amount]) -> bool:

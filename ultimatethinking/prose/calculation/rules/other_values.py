@@ -53,15 +53,6 @@ def quotient_as_a_change(m: Mismatch) -> Iterator[Exact]:
         yield from (m.value - 100, 100 - m.value, inverse - 100, 100 - inverse)
 
 
-@rule("80 - 60 = 25% faster")
-def difference_as_a_change(m: Mismatch) -> Iterator[Exact]:
-    if _is_single(m, "-") and m.result.label.percent:
-        first, second = (amount.value for amount in m.operands)
-        for base in (first, second) if first and second else ():
-            change = 100 * Fraction(first - second, base)
-            yield from (change, -change)
-
-
 @rule("100 / 20 = 4x faster")
 def factor_as_a_change(m: Mismatch) -> Iterator[Exact]:
     if _is_plain(m) and m.result.label.factor and m.result.label.nouns and m.value:

@@ -36,7 +36,7 @@ def point_or_tuple(s: Suspect) -> bool:
     return any(a.numeral.parts and {a.start - 1, a.end} <= brackets for a in s.operands)
 
 
-@rule("2-3 hours × 5 = 10-15 hours")
+@rule("5 × 2 = 8-12")
 def range_of_values(s: Suspect) -> bool:
     return _has_range(s.right) or (_has_range(s.left) and s.right.tokens[0] is s.result)
 
@@ -65,7 +65,7 @@ def split_of_a_hundred(s: Suspect) -> bool:
     return slashed and sum(a.value for a in s.operands) == 100 and not s.operands[0].currency
 
 
-@rule("So 32 × 2 = 1 cache line")
+@rule("So 8 + 8 = 1 cache line")
 def parts_make_one_thing(s: Suspect) -> bool:
     result = s.result
     if s.left.is_figure or not s.right.is_figure or s.symbols & {"-", *QUOTIENTS}:

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from ultimatethinking.prose.calculation.evaluate import QUOTIENTS
 from ultimatethinking.prose.calculation.rules.table import Mismatch, Table, things_counted
-from ultimatethinking.prose.calculation.tokens import Operator
 from ultimatethinking.prose.calculation.tolerance import distance, is_misplaced_point
 from ultimatethinking.prose.calculation.vocabulary import CALENDAR_UNITS, KINDS
 
@@ -37,13 +36,6 @@ def handy_fraction(m: Mismatch) -> bool:
     return m.right.symbols == {"/"} and m.times_off < _HANDY_FRACTION
 
 
-@rule("3 + 2 = 10 - 2 × 5")
-def running_total_not_written_first(m: Mismatch) -> bool:
-    bracketed = any(isinstance(token, Operator) and token.symbol == "(" for token in m.right.tokens)
-    reused = any(amount.value == m.value for amount in m.right.amounts)
-    return not m.right.is_figure and not bracketed and reused
-
-
 @rule("12 × 20 = 80%")
 def share_of_an_unnamed_whole(m: Mismatch) -> bool:
     if not _gives_figure(m) or not m.result.label.percent:
@@ -61,12 +53,6 @@ def availabilities_combined(m: Mismatch) -> bool:
         amount.label.percent and _HIGH_AVAILABILITY < amount.numeral.value <= 100
         for amount in m.equation.amounts
     )
-
-
-@rule("So 8080 + 8443 + 9090 = 3 ports")
-def result_counts_the_operands(m: Mismatch) -> bool:
-    counts = m.result.label.nouns and m.stated == len(m.operands)
-    return m.symbols == {"+"} and _gives_figure(m) and bool(counts) and m.is_far_off
 
 
 @rule("2147483647 + 1 = -2147483648")
