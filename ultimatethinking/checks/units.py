@@ -15,7 +15,7 @@ class Units(Check):
         "Reports a wrong conversion, with the right value, and a result of the wrong dimension. "
         "A lost factor of 8, 60 or 1000 leaves digits that look right. The check knows the common "
         "units of time, data, length, area, volume, mass, energy and power, and rates made of "
-        "them.\n\n"
+        "them, and basis points.\n\n"
         "It lets pass either of 1000 and 1024 for KB, MB and GB (KiB, MiB and GiB are always "
         "1024); months and years of any usual length; working days and weeks; a rate whose "
         '"per" is left unsaid; and equivalences of the problem\'s own, such as 100 MB = 2 s.\n\n'

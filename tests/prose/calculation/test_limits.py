@@ -5,8 +5,7 @@ import sys
 
 import pytest
 
-from ultimatethinking.prose.calculation import faults_in
-from ultimatethinking.prose.calculation.scan import MAX_FAULTS
+from ultimatethinking.prose.calculation import MAX_FAULTS, faults_in
 
 HOSTILE = [
     *("9", "+-*/", "(", ")", "(1+", "9**", "-", "1=", "1+1=", "111 ", "1,", "1/3+1/7+", "sqrt("),

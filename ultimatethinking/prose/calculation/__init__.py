@@ -3,7 +3,7 @@
 `markup` makes the text plain, `reader` finds its equations (two sides and a sign), and `scan` lets
 those pass that are plainly right. For the rest, `judge` tries every ordinary reading (`readings`,
 `scalings`), asks the tables in `rules/` for a reason to say nothing, and has `messages` word what
-is left.
+is left. `comparisons/` checks the sentences that compare figures and have no equation.
 
 This module and `signs` are the cheap gate. The others load with the first text that needs them.
 """
@@ -12,10 +12,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 
-from ultimatethinking.prose.calculation.signs import relation_positions
+from ultimatethinking.prose.calculation.signs import may_compare, relation_positions
 
-__all__ = ["faults_in", "has_calculation", "messages_for"]
+__all__ = ["MAX_FAULTS", "faults_in", "has_calculation", "messages_for"]
+
+MAX_FAULTS = 10
 
 
 def messages_for(code: str, passages: Iterable[str]) -> list[str]:
@@ -27,12 +30,17 @@ def messages_for(code: str, passages: Iterable[str]) -> list[str]:
 # Both checks ask about the same passages, one straight after the other.
 @lru_cache(maxsize=32)
 def faults_in(text: str) -> tuple[tuple[str, str], ...]:
-    """The check's code and the message for each wrong calculation, in the order written."""
-    if not relation_positions(text):
-        return ()
-    from ultimatethinking.prose.calculation.scan import scan
+    """The check's code and the message for each wrong equation, then each wrong comparison."""
+    faults: tuple[tuple[str, str], ...] = ()
+    if relation_positions(text):
+        from ultimatethinking.prose.calculation.scan import scan
 
-    return scan(text)
+        faults = scan(text)
+    if may_compare(text):
+        from ultimatethinking.prose.calculation.comparisons import compare
+
+        faults += tuple(islice(compare(text), MAX_FAULTS - len(faults)))
+    return faults
 
 
 def has_calculation(text: str) -> bool:

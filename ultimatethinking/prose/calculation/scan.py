@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ultimatethinking.prose.calculation import MAX_FAULTS
 from ultimatethinking.prose.calculation.budget import Budget, OverBudget
 from ultimatethinking.prose.calculation.dimensions import impossible_dimension
 from ultimatethinking.prose.calculation.evaluate import evaluate, to_postfix
@@ -9,8 +10,6 @@ from ultimatethinking.prose.calculation.markup import plain_text
 from ultimatethinking.prose.calculation.reader import Equation, read_equations
 from ultimatethinking.prose.calculation.tolerance import agrees
 from ultimatethinking.prose.calculation.vocabulary import KINDS
-
-MAX_FAULTS = 10
 
 
 def scan(text: str) -> tuple[tuple[str, str], ...]:

@@ -1,9 +1,11 @@
-"""Where a text may say that one amount equals another. Runs on every thought, so it is small."""
+"""Whether a text may hold an equation or a comparison. It runs on every thought, so it is small."""
 
 from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+
+from ultimatethinking.prose.surroundings import regex
 
 RELATION_WORDS = (
     "is equal to|is|equals|gives us|gives|makes|yields|comes out to|comes to|works out to"
@@ -11,6 +13,15 @@ RELATION_WORDS = (
 )
 HEDGES = r"about|around|roughly|approximately|approx\.?|nearly|almost|close to|circa|ca\."
 _LOOK_BACK = 64
+
+# A ratio, a percentage, points or an outcome such as "3 failed".
+_CLAIM = (
+    r"[0-9](?:%|[×xX](?![\w(])|pp|bp|-?fold"
+    r"| (?:%|[×x](?! ?[\d(])|times|percent|p(?:oint|t|p|ass)|bp|basis|fold|fail|miss|tests? [pf]))"
+)
+_CLAIM_WORDS = ("otal", "factor of")
+_SEVERAL_FIGURES = r"\d(?:(?:\D{1,60}+\d++){2}| ?b(?:p|asis))"
+_COMPARISON_REACH = 120
 
 
 @cache
@@ -47,3 +58,15 @@ def relation_positions(text: str) -> list[int]:
                 positions.append(at)
     positions.sort()
     return positions
+
+
+def may_compare(text: str) -> bool:
+    """Whether the text has the figures for a comparison: a claim, and two more to bear it out."""
+    claims = [match.start() for match in regex(_CLAIM).finditer(text)]
+    for word in _CLAIM_WORDS:
+        if word in text:
+            claims += (match.start() for match in regex(word).finditer(text))
+    return any(
+        regex(_SEVERAL_FIGURES).search(text, max(0, at - _COMPARISON_REACH), at + _COMPARISON_REACH)
+        for at in claims
+    )

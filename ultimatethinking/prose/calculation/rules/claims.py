@@ -21,7 +21,9 @@ _OTHER_ARITHMETIC = (
 )
 _OTHER_NUMBER_SYSTEM = (
     r"\b(?:[bp]?mod(?:ulo|ular|ulus)?\b(?![._])|congruen|residue|equiv\b|(?:this|the) ring\b(?! b)"
-    r"|ring of|z\}?_\{?\d|hour clock|operation (?:\S+ )?(?:is )?defined|gf\(|nim\b|(?:custom|binary|new|defined|given|this) operation\b"
+    r"|ring of|z\}?_\{?\d|hour clock"
+    r"|operation (?:\S+ )?(?:is )?defined"
+    r"|gf\(|nim\b|(?:custom|binary|new|defined|given|this) operation\b"
     r"|base[- ]{0,2}(?:[2-9]|1[1-6]|two|three|four|five|six|seven|eight|nine|twelve)\b)"
     r"|≡|(?<![\w.])\d+_\{?\d\d?\b"
 )

@@ -1,0 +1,156 @@
+"""Finds the ratio, percentage or points that a sentence claims for a before and an after."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ultimatethinking.prose.calculation.comparisons.pairs import Pair
+from ultimatethinking.prose.calculation.comparisons.quantities import Form, Quantity
+from ultimatethinking.prose.surroundings import regex, word_set
+
+_SPEED = word_set("faster quicker slower speedup slowdown speed")
+_MERIT = word_set("improvement improved improves better worse gain regression boost win")
+FALL = word_set("reduction reduced reduces decrease decreased drop dropped fell cut shrank")
+RISE = word_set("increase increased increases rise rose growth grew jump jumped")
+_SIZE = word_set("smaller larger bigger")
+_AMOUNT = word_set("less fewer more lower higher shorter longer up down saving savings saved")
+_NEUTRAL = word_set("change difference delta ratio factor")
+_OF_ITSELF = FALL | RISE | _SIZE | _AMOUNT | _NEUTRAL | {"cheaper"}
+_CHANGE_WORDS = _SPEED | _MERIT | _OF_ITSELF
+# All that may stand between a pair and its claim, besides the words for a change.
+_JOINING = word_set(
+    "a an the so or i e which that this it s is was are now thus hence for makes making means "
+    "meaning representing represents giving by of net relative"
+)
+_POINTS_BACK = word_set("that this so") | _SPEED | _MERIT | _NEUTRAL | FALL | RISE
+_PUNCTUATION = r"[\s(),:;.'’*=≈—-]+"
+_CLOSES_PAIR = (
+    r" (?:after|before|now|without|\([a-z ]+\)|(?:on|with|for|in) (?:the )?[a-z-]+(?=,| \())"
+)
+_OPENS_PAIR = r"(?:[ ,:—-]|\()*(?:(?:going|down|up|dropping|falling|rising) )?(?:from |before: )?$"
+# After a claim, these end the phrase. Any other word may name another thing that it is about.
+_ENDS_CLAIM = (
+    r"\s*(?:$|[).,;:!(—\n|✓✅]|-\s|(?:and|but|so|which|because|thanks|after|now|as|with)\b"
+    r"|(?:than|over|vs\.?|from) (?:before|it was|(?:the )?(?:baseline|old|original|previous))\b)"
+)
+_TIME_WORDS = word_set("time latency runtime duration throughput speed performance p50 p95 p99")
+# What one sets, and does not measure. "4 → 8 workers, 1.6x faster" gives a cause and its effect.
+_SETTING = (
+    r"\b(?:time-?out|interval|ttl|delay|window|limit|budget|threshold|period|deadline|backoff|sleep"
+    r"|buffer|cache size|heap size|chunk|block|batch|pool|worker|thread|core|cpus|gpu|node|replica"
+    r"|shard|instance|process|concurren|parallel|level|version|depth|page size|input|sampl"
+    r"|connection|set(?:ting)?\b|rais|bump|upgrad|scal(?:e|ing)|switch"
+    r"|rang(?:e|ing)|var(?:y|ies)|doubl|halv)"
+)
+_MEASURED = (
+    r"\b(?:fell|rose|dropped|grew|shrank|jumped|climbed|reduced|increased|decreased|improved|cut"
+    r"|count|score|size|lines|errors|failures|calls|queries|allocations|total)\b"
+)
+# Two bare numbers that are this large and not round were measured, and are no versions or settings.
+_LEAST_MEASUREMENT = 100
+_LONGEST_LEAD = 40
+
+
+class Claim(NamedTuple):
+    quantity: Quantity
+    words: frozenset[str]
+    """Those that name the change: "faster", "reduction"."""
+
+
+def claims_for(pair: Pair, index: int, quantities: list[Quantity]) -> Iterator[Claim]:
+    """The claims just before and just after the pair that starts at this position."""
+    following = quantities[index + 2 : index + 4]
+    if len(following) == 2 and _is_the_difference(following[0], pair):
+        del following[0]
+    found = (
+        _claim_before(quantities[index - 1], pair) if index else None,
+        _claim_after(following[0], pair) if following else None,
+    )
+    return (claim for claim in found if claim and _is_about(claim, pair))
+
+
+def _is_the_difference(quantity: Quantity, pair: Pair) -> bool:
+    """As the 40 ms in "80 → 40 ms (-40 ms, 2x)"."""
+    gap = abs(pair.first.value * pair.factors[0] - pair.second.value)
+    return quantity.form is Form.PLAIN and quantity.value == gap
+
+
+def _split(words: str) -> list[str]:
+    return [word for word in regex(_PUNCTUATION).split(words) if word]
+
+
+def _claim_after(quantity: Quantity, pair: Pair) -> Claim | None:
+    closing = regex(_CLOSES_PAIR).match(quantity.before)
+    between = quantity.before[closing.end() if closing else 0 :]
+    words = set(_split(between))
+    if not words <= _JOINING | _CHANGE_WORDS:
+        return None
+    if regex(r"\n|(?<!i\.e)\. ").search(between) and words.isdisjoint(_POINTS_BACK):
+        return None
+    named, rest = _change_named_after(quantity, pair, pair.subject)
+    if not regex(_ENDS_CLAIM).match(rest) and not regex(_OPENS_PAIR).match(rest):
+        return None
+    return Claim(quantity, frozenset(words & _CHANGE_WORDS | named))
+
+
+def _claim_before(quantity: Quantity, pair: Pair) -> Claim | None:
+    named, rest = _change_named_after(quantity, pair, quantity.before[-_LONGEST_LEAD:])
+    # The pair explains the claim here, so what the change is "in" need not be named again.
+    rest = regex(r"^ (?:in|than)(?: (?!from)[a-z-]+){1,3}").sub("", rest)
+    opening = regex(_OPENS_PAIR).match(rest)
+    if not opening or not regex(r"[(:—]|from").search(rest):
+        return None
+    lead = regex(r"[a-z]+(?:[ -][a-z]+){0,4}:? (?:an? )?$").search(quantity.before)
+    words = _split(lead[0]) if lead else []
+    if not {"least", "most", "over", "than", "to", "under"}.isdisjoint(words[-2:]):
+        return None
+    return Claim(quantity, frozenset(_CHANGE_WORDS.intersection(words) | named))
+
+
+def _change_named_after(quantity: Quantity, pair: Pair, subject: str) -> tuple[set[str], str]:
+    """The words for the change that follow a claim, and what is left after them.
+
+    Words that only repeat the subject are passed over: "latency fell ..., a cut in latency".
+    """
+    own = set(regex(r"\w+").findall(subject)) | {"in", "the", "as", "fast"}
+    if "time" in pair.kinds:
+        own |= _TIME_WORDS
+    named, position = set(), 0
+    while word := regex(r"[ -]([a-z]+)").match(quantity.after, position):
+        if word[1] in _CHANGE_WORDS:
+            named.add(word[1])
+        elif word[1] not in own or word[1] in ("from", "to", "of", "and"):
+            break
+        position = word.end()
+    rest = quantity.after[position:]
+    # A dangling "in" introduces a thing that the sentence has not named.
+    dangling = regex(r" in(?: the)?$").search(quantity.after, 0, position)
+    return named, dangling[0] + rest if dangling else rest
+
+
+def _is_about(claim: Claim, pair: Pair) -> bool:
+    """Whether the claim describes the pair, and not some effect that the change had."""
+    quantity, words = claim
+    form = Form.FACTOR if "factor" in words and quantity.form is Form.PLAIN else quantity.form
+    if form in (Form.PLAIN, Form.UNKNOWN) or not quantity.value:
+        return False
+    if form is Form.PERCENT and not (words or quantity.sign):
+        return False  # "4 GB → 6 GB (75%)" may give a share of the limit.
+    if form in (Form.POINTS, Form.BASIS_POINTS) and not (pair.is_percent or pair.is_bare):
+        return False
+    subject, is_timed = pair.subject, "time" in pair.kinds
+    if (is_timed and words & _SIZE) or ("cheaper" in words and pair.kinds.isdisjoint("$€£")):
+        return False
+    if regex(_SETTING).search(subject) and (pair.is_bare or not words or words - _OF_ITSELF):
+        return False
+    if pair.is_bare:
+        return _is_measured(pair) or (not words & _SPEED and bool(regex(_MEASURED).search(subject)))
+    return is_timed or not words & _SPEED
+
+
+def _is_measured(pair: Pair) -> bool:
+    values = (pair.first.value, pair.second.value)
+    is_round = all(value % 50 == 0 or int(value).bit_count() == 1 for value in values)
+    is_named = not _TIME_WORDS.isdisjoint(regex(r"\w+").findall(pair.subject))
+    return is_named or (min(values) >= _LEAST_MEASUREMENT and not is_round)

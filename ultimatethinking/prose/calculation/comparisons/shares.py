@@ -1,0 +1,116 @@
+"""Checks a share against its percentage: "37 of 412 failed (9%)", "0.25% = 25 basis points"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ultimatethinking.prose.calculation.comparisons.quantities import (
+    Form,
+    Quantity,
+    Wrong,
+    conversions,
+    quote,
+)
+from ultimatethinking.prose.calculation.comparisons.rounding import bounds, fits, written
+from ultimatethinking.prose.surroundings import regex
+
+_OF = r" (?:out )?of (?:the |all |a total of )?| ?/ ?"
+# What the part did. After "improved" or "are full", a percentage would measure something else.
+_OUTCOME = (
+    r"(?!improv|increas|decreas|reduc|regress|dropp|chang|slow|exceed|reach|scor|fill|load|us)"
+    r"(?:[a-z]+ed|pass|fail|passing|failing|succeed|match|hits?|miss(?:es|ing)?|done|complete"
+    r"|correct|wrong|green|flaky|left|out|errors?)"
+)
+_TO_PERCENT = (
+    rf"(?: (?:[a-z]+s|total|tests?|cases?)\b){{0,2}}(?: (?:are|were|have|now|still))*"
+    rf"(?: {_OUTCOME})?"
+    r"(?: ?\(|,? (?:or|so|i\.e\.,?|which is|that is|that's) |[,:] | [-—] |\. that(?:'s| is) )"
+    r"(?:an? )?"
+)
+_RATE = r" (?:(?:pass|fail(?:ure)?|success|error|hit|miss)[ -]rate|of (?:them|the total))"
+_ENDS = r"\s*(?:$|[).,;:\n])"
+_FROM_PERCENT = rf"(?: of(?: [a-z]+){{1,3}}?)?(?: {_OUTCOME})?(?:{_RATE})?(?: \(|: )"
+_NAMES_A_PLACE = (
+    r"\b(?:step|phase|stage|page|part|epoch|round|attempt|try|day|week|shard|batch|chunk|run|item"
+    r"|iteration|file|test|task|on|by|until|since) $"
+)
+_OTHER_MEASURE = r"\b(?:coverage|cpu|memory|load|usage|utili[sz]ation|confidence|threshold)\b"
+
+
+def wrong_shares(text: str, quantities: list[Quantity]) -> Iterator[Wrong]:
+    for index, (part, whole) in enumerate(pairwise(quantities)):
+        if not _is_share(part, whole):
+            continue
+        earlier = quantities[index - 1] if index else None
+        later = quantities[index + 2] if index + 2 < len(quantities) else None
+        claims = [claim for claim in (earlier, later) if claim and _is_percentage(claim)]
+        if any(_agrees(claim, part, whole) for claim in claims):
+            continue
+        for claim in claims:
+            if _leads(claim, whole) if claim is earlier else _follows(claim, part, whole):
+                share = written(100 * float(part.value * conversions(part, whole)[0] / whole.value))
+                stated = quote(text, claim, claim)
+                message = f"{quote(text, part, whole)} is {share}%, not {stated}."
+                yield Wrong(*((claim, whole) if claim is earlier else (part, claim)), message)
+
+
+def _is_share(part: Quantity, whole: Quantity) -> bool:
+    if part.form is not Form.PLAIN or part.sign or not regex(_OF).fullmatch(part.after):
+        return False
+    if part.before.endswith("/") or whole.after.startswith("/"):
+        return False
+    factors = conversions(part, whole)
+    is_within = bool(factors) and part.value * factors[0] <= whole.value > 0
+    return is_within and not regex(_NAMES_A_PLACE).search(part.before)
+
+
+def _is_percentage(claim: Quantity) -> bool:
+    return claim.form is Form.PERCENT and not claim.sign
+
+
+def _follows(claim: Quantity, part: Quantity, whole: Quantity) -> bool:
+    if not regex(_TO_PERCENT).fullmatch(claim.before):
+        return False
+    if whole.noun.endswith("ed") and not regex(_OUTCOME).fullmatch(whole.noun):
+        return False
+    return bool(regex(rf"(?:{_RATE})?{_ENDS}").match(claim.after))
+
+
+def _leads(claim: Quantity, whole: Quantity) -> bool:
+    """As in "9% failed (37 of 412)". The brackets must hold the share and nothing more."""
+    if regex(_OTHER_MEASURE).search(claim.before[-32:]) and whole.noun not in ("", "lines"):
+        return False
+    return bool(regex(_FROM_PERCENT).fullmatch(claim.after) and regex(_ENDS).match(whole.after))
+
+
+def _agrees(claim: Quantity, part: Quantity, whole: Quantity) -> bool:
+    (least, most), (smallest, largest) = (
+        (float(q.value),) * 2 if q.is_count and not q.hedged else bounds(q, claim)
+        for q in (part, whole)
+    )
+    # With words of its own, it may be the share of the rest: "45 of 50 passed (10% failure rate)".
+    has_words = claim.after[1:2].isalpha() or claim.start < part.start
+    for factor in conversions(part, whole):
+        low, high = 100 * least * float(factor) / largest, 100 * most * float(factor) / smallest
+        if fits(claim, low, high) or (has_words and fits(claim, 100 - high, 100 - low)):
+            return True
+    return False
+
+
+def wrong_basis_points(text: str, quantities: list[Quantity]) -> Iterator[Wrong]:
+    """A percentage that is restated in hundredths of a percent, or the reverse."""
+    for first, second in pairwise(quantities):
+        if {first.form, second.form} != {Form.PERCENT, Form.BASIS_POINTS} or second.sign:
+            continue
+        # In brackets, basis points may give a change: "rates rose to 5% (25 bps)".
+        if not regex(r" ?[=≈] ?| is | equals |,? (?:or|i\.e\.,?) ").fullmatch(first.after):
+            continue
+        if regex(r"(?:[-+*/×>→]|\bto|\bof) ?$").search(first.before):
+            continue
+        in_points = second.form is Form.BASIS_POINTS
+        value = float(first.value) * (100 if in_points else 0.01)
+        if regex(_ENDS).match(second.after) and not fits(second, value, value):
+            right = written(value) + (" basis points" if in_points else "%")
+            message = f"{quote(text, first, first)} is {right}, not {quote(text, second, second)}."
+            yield Wrong(first, second, message, "units")

@@ -1,0 +1,145 @@
+"""Checks parts against their stated total: "47 passed, 3 failed: 45 in total".
+
+Parts that fall short pass, since some may be left out. Parts that may overlap pass too, so counts
+are added only if they are outcomes that exclude each other.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ultimatethinking.prose.calculation.comparisons.quantities import (
+    Form,
+    Quantity,
+    Wrong,
+    conversions,
+    quote,
+)
+from ultimatethinking.prose.numerals import write_number
+from ultimatethinking.prose.surroundings import regex
+
+_MOST_PARTS = 8
+_THINGS_WITH_OUTCOMES = ("test", "case", "request", "job", "check", "lookup")
+_OUTCOME = (
+    r" ?(?:(?:tests?|cases?|requests?|jobs?|were|are) ){0,2}(pass|fail|skip|xfail|xpass|succe|pend"
+    r"|cancel|ignor|hit|miss|timed out)(?:s|es|ed|ped|led|eded|sses|ssful|ing|ures?)?\b"
+)
+_BETWEEN_PARTS = r"(?:,|,? and| \+| /| \|) "
+_NAME = r"(?: (?:in|for|on|of))?(?: (?:the )?[a-z/-]+){1,2}?"
+_LEADS_TO_TOTAL = r"(?:[:,;] | [-—] | \()(?:(?:so|for|making|giving) )?"
+_TOTAL_BEFORE = r"(?:a )?total(?: of|:)? |(?:out )?of (?:a total of )?"
+_TOTAL_AFTER = r"(?: [a-z]+)? (?:in )?total\b| in all\b| altogether\b"
+_ANNOUNCES_TOTAL = r"\btotal(?: [a-z]+){0,2}(?::| of| is| was)? $"
+_ANNOUNCES_COUNT = r"\b(?:ran|of(?: the)?|collected|executed) $"
+_OPENS_PARTS = r"(?: [a-z]+)?(?: (?:in )?total| ran| run)?(?:: | \(| [-—] |, (?:of which )?)"
+# With these the figures are no parts, or may overlap.
+_NOT_PARTS = (
+    r"\b(?:parallel|concurren|overlap|async|includ|each|per\b|peak|avg|average|mean|median|max|min\b"
+    r"|p\d\d|before|after|was\b|limit|budget|cpu|user|sys|wall|real|compress|gzip|raw|shared|virtual"
+    r"|resident|cach|avail|retr(?:y|ie)|rerun|re-run|subtest|assert|suites?\b|files?\b|cumul|self"
+    r"|new\b|old\b|sav|discount|refund|credit|off\b|less|more|worst|best|cold|warm|slowest|largest)"
+)
+
+
+def exceeded_totals(text: str, quantities: list[Quantity]) -> Iterator[Wrong]:
+    for index, total in enumerate(quantities):
+        if total.form is not Form.PLAIN or total.sign:
+            continue
+        is_named = regex(_TOTAL_AFTER).match(total.after)
+        if _closes_list(total, is_named=bool(is_named)):
+            parts = _parts_before(quantities[max(0, index - _MOST_PARTS) : index], total)
+            if len(parts) > 1:
+                yield from _exceeded(text, parts, total)
+                continue
+        if _opens_list(total, is_named=bool(is_named)):
+            parts = _parts_after(quantities[index + 1 : index + 1 + _MOST_PARTS], total)
+            yield from _exceeded(text, parts, total)
+
+
+def _closes_list(total: Quantity, *, is_named: bool) -> bool:
+    if total.noun and not total.sizes and not total.noun.startswith(_THINGS_WITH_OUTCOMES):
+        return False
+    if not is_named and "total" not in total.before and not total.before.endswith("out of "):
+        return False
+    lead = rf"(?:{_NAME}|[a-z ]*?)(?:{_LEADS_TO_TOTAL}| (?=out of))(?:{_TOTAL_BEFORE})?"
+    return bool(regex(lead).fullmatch(total.before))
+
+
+def _opens_list(total: Quantity, *, is_named: bool) -> bool:
+    if not regex(_OPENS_PARTS).fullmatch(total.after) or _outcome(total):
+        return False
+    counts_tests = total.is_count and total.noun.startswith(_THINGS_WITH_OUTCOMES)
+    announced = total.is_count and regex(_ANNOUNCES_COUNT).search(total.before)
+    return bool(
+        is_named or counts_tests or announced or regex(_ANNOUNCES_TOTAL).search(total.before)
+    )
+
+
+def _outcome(part: Quantity) -> str:
+    found = regex(_OUTCOME).match(part.noun + part.after) if part.is_count else None
+    return found[1] if found else ""
+
+
+def _is_part(part: Quantity, total: Quantity) -> bool:
+    if total.is_count:
+        return bool(_outcome(part))
+    if not part.sizes or part.sign or not (factors := conversions(part, total)):
+        return False
+    is_named = bool(part.noun) or part.after[1:2].isalpha()
+    return bool(total.sizes) and is_named and part.value * factors[0] < total.value
+
+
+def _is_followed_by_part(part: Quantity) -> bool:
+    return bool(regex(rf"(?:{_NAME})?{_BETWEEN_PARTS}").fullmatch(part.after))
+
+
+def _parts_before(candidates: list[Quantity], total: Quantity) -> list[Quantity]:
+    parts: list[Quantity] = []
+    for part in reversed(candidates):
+        if not _is_part(part, total) or (parts and not _is_followed_by_part(part)):
+            break
+        parts.insert(0, part)
+    return parts
+
+
+def _parts_after(candidates: list[Quantity], total: Quantity) -> list[Quantity]:
+    parts: list[Quantity] = []
+    for part in candidates:
+        if not _is_part(part, total) or (parts and not _is_followed_by_part(parts[-1])):
+            break
+        parts.append(part)
+    return parts
+
+
+def _exceeded(text: str, parts: list[Quantity], total: Quantity) -> Iterator[Wrong]:
+    outcomes = [_outcome(part) for part in parts]
+    if len(parts) < 2 or (total.is_count and len(set(outcomes)) < len(outcomes)):
+        return
+    first, last = min(parts[0], total, key=_start), max(parts[-1], total, key=_start)
+    lead = regex(r"[.\n\0]").split(first.before)[-1]
+    tail = regex(r"[.\n\0]").split(last.after)[0]
+    if regex(_NOT_PARTS).search(lead + text[first.start : last.end].lower() + tail):
+        return
+    # The smallest meaning of each unit, and the most that rounding may have added to each figure.
+    factors = [Fraction(1) if total.is_count else min(conversions(part, total)) for part in parts]
+    amount = sum(part.value * factor for part, factor in zip(parts, factors, strict=True))
+    slack = sum(_rounding(part) * factor for part, factor in zip(parts, factors, strict=True))
+    if amount - slack > total.value + _rounding(total):
+        unit = text[total.number.end : total.end] if total.sizes else ""
+        stated = quote(text, total, total) if total.sizes else total.number.written
+        addends = " + ".join(
+            quote(text, part, part) if part.sizes else part.number.written for part in parts
+        )
+        right = write_number(Fraction(amount))
+        yield Wrong(first, last, f"{addends} is {right}{unit}, more than the total of {stated}.")
+
+
+def _start(quantity: Quantity) -> int:
+    return quantity.start
+
+
+def _rounding(quantity: Quantity) -> Fraction:
+    if quantity.hedged:
+        return Fraction(quantity.value, 10)
+    return Fraction(0 if quantity.is_count else quantity.step, 2)
