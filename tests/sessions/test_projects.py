@@ -13,6 +13,7 @@ from tests.cli.support import run
 from tests.harness import codes
 from tests.repository import Repository
 from ultimatethinking import Refusal
+from ultimatethinking.store import scope
 
 
 @pytest.fixture(params=["linked", "nested", "bare", "submodule"])
@@ -226,3 +227,13 @@ def test_a_format_1_store_is_found_from_where_it_was_written(repo, tree, tmp_pat
             (t["thought"], t["status"]) for t in expected
         ]
     assert start_in(tree).think("And so.", 12)["sessionId"] == "tree"
+
+
+def test_other_projects_folders_are_never_looked_at(repo, tmp_path, leave, start_in, monkeypatch):
+    for name in ("repo-two", "elsewhere"):
+        (tmp_path / name).mkdir()
+        leave(tmp_path / name, name)
+    looked_at, real = [], scope.find_checkout
+    monkeypatch.setattr(scope, "find_checkout", lambda f: looked_at.append(str(f)) or real(f))
+    assert recent(start_in(repo.root)) == []
+    assert looked_at == [str(repo.root)]

@@ -74,6 +74,8 @@ def test_each_codex_thread_has_its_own_current_session(new_server):
     for thread, status in (("a", "revised"), ("b", "active")):
         assert call(thread, "get_thought_history", {})["thoughts"][0]["status"] == status
     assert think("c", "This would follow the parent's.", 3)["sessionId"] != parent["sessionId"]
+    think("d", "In a session of its own.", 1, sessionId="named")
+    assert think("e", "This would follow that.", 2)["sessionId"] != "named"
     assert (
         think({"not": "text"}, "No thread.", 1)["sessionId"] == think(None, "On.", 2)["sessionId"]
     )

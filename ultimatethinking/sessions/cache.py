@@ -1,4 +1,4 @@
-"""The sessions that one caller's calls have brought into memory.
+"""The sessions that one workspace's calls have brought into memory.
 
 At most `max_sessions` are open. A closed one loses its hold, and its ledger waits on a shelf while
 there is room. With no store on disk its log stays in memory, until the closed logs grow too large.
@@ -15,6 +15,7 @@ from ultimatethinking.store.log import Follower
 from ultimatethinking.store.shelf import Shelf
 
 MOST_CLOSED_LOG_BYTES = 128 * 1024 * 1024
+_MOST_SHELVED_THOUGHTS = 20_000
 _MOST_DROPPED = 100_000  # ids remembered, so that a call to one can be told
 
 
@@ -32,7 +33,8 @@ class SessionCache:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store, self._capacity = store, settings.max_sessions
         self._open: dict[SessionKey, OpenSession] = {}  # least recently used first
-        self._shelf = Shelf[OpenSession](settings.max_sessions * settings.max_history_size)
+        full_windows = settings.max_sessions * settings.max_history_size
+        self._shelf = Shelf[OpenSession](min(full_windows, _MOST_SHELVED_THOUGHTS))
         self._closed_logs: dict[SessionKey, int] = {}  # their sizes, least recently used first
         self._closed_bytes = 0
         self._dropped: dict[SessionKey, None] = {}  # oldest first

@@ -44,7 +44,8 @@ class Router:
         self._scope, self._cache, self._has_current = scope, cache, has_current
         self._current: dict[Caller, SessionKey] = {}  # in the order that callers first wrote
         self._resumed: dict[str, SessionKey] = {}  # by id, which means that session from then on
-        self._last_named: SessionKey | None = None  # written to, without becoming current
+        # The last session that was written to without becoming current, and by whom.
+        self._last_named: tuple[SessionKey, Caller] | None = None
 
     def choose(self, route: Route, names: tuple[str | None, ...], caller: Caller) -> Choice:
         """`names` are the places where the call may have named its session, strongest first."""
@@ -63,7 +64,7 @@ class Router:
         if choice or current:
             return choice or Choice(current)
         if self._has_current:
-            return self._without_current(route)
+            return self._without_current(route, caller)
         if route.starts:
             return Choice(self._new_key())
         if route.session_is_optional:
@@ -84,7 +85,7 @@ class Router:
             if len(self._current) > _MOST_CALLERS:  # The first is the main agent, and is kept.
                 del self._current[list(self._current)[1]]
         elif choice.key != self._current.get(caller):
-            self._last_named = choice.key
+            self._last_named = choice.key, caller
 
     def is_current(self, key: SessionKey) -> bool:
         """Whether it is the current session of any caller."""
@@ -146,7 +147,7 @@ class Router:
             raise Refusal("resume found no session in this workspace: leave it out to start one.")
         return Choice(key, must_exist=True, becomes_current=True, resumed=True)
 
-    def _without_current(self, route: Route) -> Choice:
+    def _without_current(self, route: Route, caller: Caller) -> Choice:
         if route.intent is Intent.ONLY_CURRENT:
             return Choice(None)
         if route.intent is Intent.WRITE:
@@ -154,20 +155,23 @@ class Router:
         latest = self._latest(Reach.CHECKOUT)
         if route.intent is Intent.READ:
             return Choice(latest.key, not_current=True) if latest else Choice(None)
-        choice = self._carry_on(latest, route)
+        choice = self._carry_on(latest, route, caller)
         if not choice and latest and latest.key.workspace != self._scope.workspace:
-            choice = self._carry_on(self._latest(Reach.FOLDER), route)
+            choice = self._carry_on(self._latest(Reach.FOLDER), route, caller)
         note = _PASSED_OVER if latest else None
         return choice or Choice(self._new_key(), becomes_current=True, note=note)
 
-    def _carry_on(self, latest: SessionSummary | None, route: Route) -> Choice | None:
+    def _carry_on(
+        self, latest: SessionSummary | None, route: Route, caller: Caller
+    ) -> Choice | None:
         """That session, if the call follows from it and no one else is working in it."""
         if not latest or route.follows not in (None, latest.last_number):
             return None
         if self.is_current(latest.key):
             return None
-        if latest.key == self._last_named:  # It may be a subagent's, so it is not taken over.
-            return Choice(latest.key, not_current=True)
+        if self._last_named and latest.key == self._last_named[0]:
+            # Even from the same caller it may be a subagent's, so it does not become current.
+            return Choice(latest.key, not_current=True) if caller == self._last_named[1] else None
         if latest.origin != _NAMED_ONLY and self._scope.store.hold(latest.key, alone=True):
             return Choice(latest.key, becomes_current=True, resumed=True)
         return None

@@ -29,6 +29,7 @@ class Scope:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store, self.workspace = store, settings.workspace
         self._start_folder = settings.start_folder
+        # Worked out once for each workspace and recorded place, since that may read the disk.
         self._reaches: dict[tuple[str, Place | None], Reach | None] = {}
 
     @cached_property
@@ -52,11 +53,13 @@ class Scope:
         """The project's workspaces that have sessions, and the caller's own, nearest first."""
         found = {self.workspace: Reach.FOLDER}
         if self.store.persistent and self.checkout and self.checkout.repository:
-            for stored in self.store.workspaces().items():
-                if stored not in self._reaches:
-                    self._reaches[stored] = _reach(self.checkout, *stored)
-                if reach := self._reaches[stored]:
-                    found.setdefault(stored[0], reach)
+            stored = self.store.workspaces().items()
+            if unseen := [pair for pair in stored if pair not in self._reaches]:
+                tops = tuple(f"{root}{os.sep}" for root in self.checkout.worktrees())
+                self._reaches |= {pair: _reach(self.checkout, tops, *pair) for pair in unseen}
+            for name, place in stored:
+                if reach := self._reaches[name, place]:
+                    found.setdefault(name, reach)
         return dict(sorted(found.items(), key=lambda pair: pair[1]))
 
     def workspaces(self, within: Reach = Reach.PROJECT) -> tuple[str, ...]:
@@ -113,12 +116,17 @@ def _place(checkout: Checkout) -> Place:
     return Place(str(checkout.root), str(checkout.project))
 
 
-def _reach(own: Checkout, workspace: str, recorded: Place | None) -> Reach | None:
-    """How near a stored workspace is. None if it is not the project's."""
+def _reach(
+    own: Checkout, tops: tuple[str, ...], workspace: str, recorded: Place | None
+) -> Reach | None:
+    """How near a stored workspace is. None if it is not the project's.
+
+    `tops` are the roots of the project's worktrees, each with a separator at its end.
+    """
     place = recorded
     # Only folders inside the project are looked at: another's may be on a disk that hangs.
     if not (recorded and recorded.project == str(own.project)):
-        if not any(Path(workspace).is_relative_to(root) for root in own.worktrees()):
+        if not f"{workspace}{os.sep}".startswith(tops):
             return None
         if not (recorded and os.path.isdir(recorded.project)):  # noqa: PTH112 - never raises
             place = _place_on_disk(Path(workspace))  # never recorded, or the repository has moved
