@@ -1,3 +1,6 @@
+from tests.harness import Agent
+
+
 def test_each_move_gives_way_to_the_next(agent):
     def move():
         reply = agent.call("reasoning_guidance")
@@ -49,3 +52,19 @@ def test_a_later_conclusion_moves_on_from_stale_thoughts(agent):
     agent.think("The guess is wrong.", refutes=["t1"])
     agent.think("Something else it is.", category="conclusion", evidence=["the trace"])
     assert agent.call("reasoning_guidance")["move"] == "stop"
+
+
+def test_an_untested_hypothesis_is_to_be_tested_the_surest_first(new_server):
+    agent = Agent(new_server())
+    agent.think("It is the cache.", category="hypothesis", confidence=30, evidence=["it is slow"])
+    reply = agent.call("reasoning_guidance")
+    assert (reply["move"], reply["about"]) == ("test-hypothesis", ["t1"])
+    agent.think("It is the disk.", category="hypothesis", confidence=60)
+    assert agent.call("reasoning_guidance")["about"] == ["t2", "t1"]
+    agent.think("Flushing cured it.", evidence=["a rerun"], references=["t1"])
+    assert agent.call("reasoning_guidance")["move"] == "conclude"
+
+
+def test_a_likely_hypothesis_with_evidence_may_be_concluded(agent):
+    agent.think("It is the cache.", category="hypothesis", evidence=["hit rate 3%"])
+    assert agent.call("reasoning_guidance")["move"] == "conclude"

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from tests.analysis.sessions import random_thought, scores, sound_story
+from tests.harness import Agent
 
 
 @pytest.mark.parametrize("seed", [*range(60), 580, 831])
@@ -134,3 +135,117 @@ def test_an_objection_to_a_repeat_is_counted_at_once(agent):
     agent.think("It is the cache.", category="hypothesis")
     agent.call("adversarial_review", objections=["It may be the disk"])
     assert agent.call("analyze_session")["counterArguments"]["counts"]["open"] == 1
+
+
+def counts(agent, name):
+    return (agent.call("analyze_session") | agent.call("reasoning_quality"))[name]["counts"]
+
+
+def test_every_score_is_null_with_no_thought(agent):
+    assert set(scores(agent).values()) == {None}
+
+
+@pytest.mark.parametrize(
+    ("fields", "kind"),
+    [
+        ({"category": "hypothesis"}, "hypotheses"),
+        ({"alternatives": ["The disk", "the  DISK"]}, "alternatives"),
+        ({"assumptions": ["It is on"]}, "assumptions"),
+        ({"evidence": ["the log", "The log"]}, "evidence"),
+        ({"counterArguments": ["Or disk"]}, "challenges"),
+        ({"disconfirmingEvidence": ["Turn it off"]}, "challenges"),
+        ({"category": "conclusion"}, "conclusions"),
+    ],
+)
+def test_each_kind_is_a_sixth_of_coverage(agent, fields, kind):
+    agent.think("It is the cache.", **fields)
+    coverage = agent.call("analyze_session")["coverage"]
+    assert coverage["score"] == 16
+    assert {name: count for name, count in coverage["counts"].items() if count} == {kind: 1}
+
+
+def test_what_counts_as_an_alternative(agent):
+    agent.think("It is the cache.", category="hypothesis")
+    agent.revise(1, "It is the cache's size.", category="hypothesis")
+    assert counts(agent, "coverage")["alternatives"] == 0
+    agent.think("It is the disk.", category="hypothesis")
+    agent.think("Suppose it is DNS.", branchFromThought=1, branchId="dns")
+    options = [{"name": "Raise", "scores": [8]}, {"name": "Queue", "scores": [5]}]
+    agent.call("decision_matrix", criteria=["ease"], options=options, references=["t3"])
+    assert counts(agent, "coverage")["alternatives"] == 4
+    agent.think("The disk is idle.", refutes=["t3"])  # The matrix goes stale with it.
+    assert counts(agent, "coverage")["alternatives"] == 2
+
+
+def test_settled_is_resolved_or_refuted_and_moot_is_left_out(agent):
+    agent.think("A side issue.", assumptions=["A", "B"], counterArguments=["Or not"])
+    agent.think("The main line.", assumptions=["C", "D"], disconfirmingEvidence=["Try it"])
+    agent.think("Checked.", refutes=["a1"], resolves=["a3", "d1"])
+    assert counts(agent, "assumptions") == {"settled": 2, "open": 1}
+    assert counts(agent, "counterArguments") == {"settled": 1, "open": 0}
+
+
+def test_depth_is_full_at_five_active_thoughts(agent):
+    agent.think("The base.")
+    seen = []
+    for text in ("A pool.", "Its size.", "The peak.", "Their ratio.", "A margin."):
+        agent.think(text, references=[agent.number])
+        seen.append(scores(agent)["depth"])
+    assert seen == [40, 60, 80, 100, 100]
+    agent.think("Not the peak.", refutes=["t4"])
+    assert counts(agent, "depth") == {"longestPath": 3, "linked": 2}
+
+
+def test_a_claim_in_error_earns_no_points(agent):
+    agent.think("We need 900 * 0.35 = 215.", evidence=["the log", "a trace"])
+    agent.think(
+        "250 will do.", category="conclusion", references=[1], disconfirmingEvidence=["Load"]
+    )
+    agent.think("It held.", resolves=["d1"])
+    assert (scores(agent)["evidenceStrength"], scores(agent)["evidence"]) == (0, 100)
+    agent.think("That figure was quoted.", resolves=["f1"])
+    assert scores(agent)["evidenceStrength"] == 100
+
+
+def test_a_clean_test_earns_nothing_without_evidence(agent):
+    agent.think("It leaks.", category="conclusion", disconfirmingEvidence=["Run it for a day"])
+    agent.think("It held.", resolves=["d1"])
+    assert scores(agent)["evidenceStrength"] == 0
+
+
+def test_bias_risk_names_its_signals(new_server):
+    agent = Agent(new_server())
+    agent.think("It is the cache.", category="hypothesis", confidence=40)
+    risk = agent.call("reasoning_quality")["biasRisk"]
+    assert (risk["score"], risk["signals"]) == (66, ["one-hypothesis", "nothing-disconfirming"])
+    agent.think("Surely so.", category="conclusion", confidence=80)
+    assert scores(agent)["biasRisk"] == 100
+
+
+def test_coherence_counts_errors_and_neglected_thoughts(agent):
+    agent.think("A guess.")
+    agent.think("It builds on the guess.", references=["t1"])
+    agent.think("The guess is wrong.", refutes=["t1"])
+    agent.think("So 12 * 12 = 154.")
+    agent.think("It builds on the sum.", references=["t4"])
+    assert counts(agent, "coherence") == {"active": 3, "inError": 2, "stale": 1, "errors": 1}
+    assert scores(agent)["coherence"] == 12  # (3 - 2) / ((3 + 1) * (1 + 1))
+    agent.think("Something else it is.", category="conclusion")
+    assert counts(agent, "coherence")["stale"] == 0
+
+
+def test_stagnation_looks_at_the_last_ten_thoughts(agent):
+    for text in ("Look again.", "Look again.", *(f"Shard {n} is healthy." for n in range(9))):
+        agent.think(text)
+    assert scores(agent)["stagnation"] == 90
+    agent.think("The last shard is not.")
+    assert scores(agent)["stagnation"] == 100
+
+
+def test_calibration_covers_every_chain_and_forgets_a_confirmation_that_fell(agent):
+    agent.think("It is the cache.", category="hypothesis", confidence=70)
+    agent.think("Flushing cured it.", resolves=["t1"])
+    agent.think("Now the slow build.", number=1)
+    assert scores(agent)["brier"] == 0.09
+    agent.think("That was another host.", refutes=["t2"])
+    assert agent.call("analyze_session")["calibration"] is None

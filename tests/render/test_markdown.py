@@ -41,3 +41,14 @@ def test_the_record_says_what_was_ruled_out_and_what_is_open(store):
     assert "None stands yet." in sections["Conclusion"]
     assert "is cold.\n  - refuted by **t5** Hits are at 99%." in sections["Ruled out"]
     assert "**t2** (stale since t1 fell) So raise the pool." in sections["Open"]
+
+
+def test_the_record_leaves_out_what_was_only_revised_or_has_been_superseded(agent):
+    agent.think("The pool holds 10.")
+    agent.think("So raise it to 20.", references=["t1"])
+    agent.revise(1, "The pool holds 30.")
+    agent.think("Raise it to 60.", references=["t3"], nextThoughtNeeded=False)
+    markdown = agent.call("export_session", format="markdown")["markdown"]
+    assert [line for line in markdown.splitlines() if line.startswith("## ")] == [
+        *("## Conclusion", "## Rests on")
+    ]

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.analysis.sessions import named
-from tests.harness import ids
+from tests.harness import Agent, ids
 from ultimatethinking import Refusal
 
 
@@ -71,3 +71,56 @@ def test_the_opposite_case_comes_from_the_record(agent):
 def test_objections_with_nothing_to_hold_them_are_refused(agent):
     with pytest.raises(Refusal, match="objections need a thought"):
         review(agent, objections=["No"])
+
+
+def test_survived_lists_the_challenges_and_says_when_none_was_aimed_at_the_target(new_server):
+    agent = Agent(new_server())
+    agent.think("It is the cache.", category="hypothesis", disconfirmingEvidence=["Turn it off"])
+    agent.think("It is fast with the cache off.", resolves=["d1"])
+    agent.think("Drop the cache.", category="conclusion", references=["t1"])
+    reply = review(agent)
+    assert reply["survived"] == [{"id": "d1", "text": "Turn it off", "against": "t1", "by": "t2"}]
+    assert "None of these was aimed at t3 itself" in reply["note"]
+    assert "survived" not in review(agent, objections=["The database needs it"])
+    agent.think("It has room.", resolves=["o1"])
+    reply = review(agent)
+    assert (ids(reply["survived"]), "note" in reply) == (["o1", "d1"], False)
+
+
+@pytest.mark.parametrize(
+    ("fall", "about", "quoted"),
+    [
+        ({"refutes": ["t2"]}, ["t3", "t2"], "A lone quote breaks it."),
+        ({"refutes": ["d1"]}, ["d1", "t3", "t2"], "Try a lone quote"),
+        ({"refutes": ["a1"]}, ["t3", "a1", "t2"], "A lone quote breaks it."),
+        ({"isRevision": True, "revisesThought": 1}, ["t3", "t2"], "A lone quote breaks it."),
+    ],
+)
+def test_what_felled_the_last_conclusion_is_the_first_attack(agent, fall, about, quoted):
+    agent.think("The escape is wrong.", assumptions=["Quotes come in pairs"])
+    test = ["Try a lone quote"]
+    agent.think("Fix A.", category="conclusion", references=["t1"], disconfirmingEvidence=test)
+    agent.think("A lone quote breaks it.", **fall)
+    agent.think("Fix B.", category="conclusion", disconfirmingEvidence=["Time it"])
+    for _ in range(2):  # A rewording of the new conclusion keeps the attack.
+        first, *rest = review(agent)["attacks"]
+        assert (first["about"], named(rest)) == (about, {"d2"})
+        assert quoted in first["message"]
+        agent.revise(4, "Fix B, in other words.", category="conclusion")
+
+
+def test_an_objection_that_led_to_a_revision_is_put_to_the_replacement(agent):
+    agent.think("Fix A.", nextThoughtNeeded=False)
+    review(agent, objections=["A lone quote breaks it"])
+    agent.revise(1, "Fix B.", resolves=["o1"], nextThoughtNeeded=False)
+    reply = review(agent)
+    assert (reply["verdict"], reply["attacks"][0]["about"]) == ("survived", ["o1", "t1"])
+
+
+def test_a_conclusion_that_replaces_none_that_fell_has_no_such_attack(agent):
+    agent.think("Fix A.", category="conclusion", counterArguments=["It is slower"])
+    agent.think("It is not.", resolves=["o1"])
+    agent.revise(1, "Fix A, in other words.", category="conclusion")
+    assert "attacks" not in review(agent)
+    agent.think("Fix B too.", category="conclusion")
+    assert "attacks" not in review(agent)
