@@ -1,9 +1,14 @@
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from ultimatethinking.ledger.model import STALE_PREMISE_CODE, Node
 from ultimatethinking.ledger.state import Ledger
+from ultimatethinking.ledger.support import LARGEST_SUPPORT
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
+from ultimatethinking.plugin.builtin import call_of
+from ultimatethinking.prose.surroundings import regex
 from ultimatethinking.prose.text import listed
 
 _REVISED = (
@@ -18,7 +23,9 @@ class StalePremise(Check):
     description = (
         "A thought depends on something that has already been revised, refuted or gone stale, so "
         "it starts stale and its own `resolves` and `refutes` take no effect. It sees only the "
-        "dependencies that are declared, through `references` and `assumptions`."
+        "dependencies that are declared, through `references` and `assumptions`. With a store on "
+        "disk, it also reports a conclusion that rests on a reference to a thought that fell and "
+        "has left the window. That conclusion stays active, and is in error."
     )
     fires_on = ((*_REVISED, {"thought": "So raise the limit.", "references": ["t1"]}),)
     silent_on = (
@@ -29,6 +36,8 @@ class StalePremise(Check):
     def run(self, view: View, thought: Thought) -> Iterator[Finding]:
         ledger, node = ledger_of(view), node_of(thought)
         if not node.stale_from:
+            if ledger.evicted_count and ledger.is_conclusion(node):
+                yield from _fallen_before_the_window(view, node)
             return
         root = node.stale_from
         fallen = [premise for premise in node.depends_on if ledger.has_fallen(premise)]
@@ -46,6 +55,46 @@ class StalePremise(Check):
             + f": {_repair(node, fallen, bool(idle))}.",
             about=list(dict.fromkeys([node.id, root, *fallen])),
         )
+
+
+def _fallen_before_the_window(view: View, conclusion: Node) -> Iterator[Finding]:
+    """Such a reference resolves to nothing, so the ledger's own rules cannot see that it fell."""
+    ledger = ledger_of(view)
+    for node in islice(ledger.walk_support(conclusion), LARGEST_SUPPORT):
+        for name in node.fields.get("references", ()):
+            past = None if name in node.references else _evicted_thought(view, node, name)
+            # A test does not depend on the guess that prompted it (docs/ledger.md, rule 2).
+            is_spared = past and node.is_test and past.category in ("hypothesis", "question")
+            if past and past.status != "active" and not is_spared:
+                yield Finding(
+                    f"{node.id} references {past.id}, which was {past.status} before it left the "
+                    f"window: revise {node.id} without it.",
+                    about=list(dict.fromkeys([conclusion.id, past.id, node.id])),
+                )
+
+
+class _Evicted(NamedTuple):
+    id: str
+    status: str
+    category: str | None
+
+
+def _evicted_thought(view: View, referrer: Node, name: str) -> _Evicted | None:
+    """Reading the whole session is slow, but what has left the window never changes again."""
+    ledger, name = ledger_of(view), name.strip().lower().lstrip("# ")
+    if not call_of(view).stored.persistent or not regex(r"t?[0-9]{1,10}").fullmatch(name):
+        return None
+    known: dict[str, _Evicted | None] = ledger.chains[referrer.chain].derived.setdefault(
+        STALE_PREMISE_CODE, {}
+    )
+    if name not in known:
+        known[name] = None
+        for entry in call_of(view).export().get("thoughts", ()):
+            in_chain = entry["ledger"]["chain"] == referrer.chain
+            is_named = entry["id"] == name or (in_chain and str(entry["thoughtNumber"]) == name)
+            if is_named and entry["id"] not in ledger.nodes:
+                known[name] = _Evicted(entry["id"], entry["status"], entry.get("category"))
+    return known[name]
 
 
 def _fate(ledger: Ledger, node: Node, root: str) -> str:

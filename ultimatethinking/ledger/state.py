@@ -222,9 +222,10 @@ class Ledger:
             for node in nodes
             if node.findings and node.active
             for finding in node.findings
-            # A thought that started stale and is active has been restored, which is that finding's
-            # repair. The rule is here because the fold counts open errors, and cannot ask a check.
-            if not finding.resolved_by and finding.code != STALE_PREMISE_CODE
+            # Restoring a thought is the repair of its stale-premise finding. The rule is here
+            # because the fold counts open errors, and cannot ask a check.
+            if not finding.resolved_by
+            and not (finding.code == STALE_PREMISE_CODE and node.restored_by)
         ]
         return sorted(found, key=lambda finding: finding.level != "error")
 
@@ -305,4 +306,6 @@ class Ledger:
         """Whether the text came with a thought that tries to instruct a later reader."""
         if isinstance(entry, Node):
             return entry.flagged
-        return any(self.nodes[holder].flagged for holder in entry.holders)
+        # Every holder has the same text, and there may be as many as the window has thoughts.
+        ends = (*islice(entry.holders, 1), *islice(reversed(entry.holders), 1))
+        return any(self.nodes[holder].flagged for holder in ends)
