@@ -82,18 +82,20 @@ class _Evicted(NamedTuple):
 def _evicted_thought(view: View, referrer: Node, name: str) -> _Evicted | None:
     """Reading the whole session is slow, but what has left the window never changes again."""
     ledger, name = ledger_of(view), name.strip().lower().lstrip("# ")
-    if not call_of(view).stored.persistent or not regex(r"t?[0-9]{1,10}").fullmatch(name):
+    call = call_of(view)
+    if not (call.session_id and call.stored.persistent and regex(r"t?[0-9]{1,10}").fullmatch(name)):
         return None
     known: dict[str, _Evicted | None] = ledger.chains[referrer.chain].derived.setdefault(
         STALE_PREMISE_CODE, {}
     )
     if name not in known:
         known[name] = None
-        for entry in call_of(view).export().get("thoughts", ()):
-            in_chain = entry["ledger"]["chain"] == referrer.chain
-            is_named = entry["id"] == name or (in_chain and str(entry["thoughtNumber"]) == name)
-            if is_named and entry["id"] not in ledger.nodes:
-                known[name] = _Evicted(entry["id"], entry["status"], entry.get("category"))
+        key = call.stored.find(call.session_id)
+        whole = call.stored.load_whole(key) if key else None
+        for past in whole.thoughts.values() if whole else ():
+            has_the_number = past.chain == referrer.chain and str(past.number) == name
+            if (past.id == name or has_the_number) and past.id not in ledger.nodes:
+                known[name] = _Evicted(past.id, past.status, past.category)
     return known[name]
 
 

@@ -28,6 +28,7 @@ from ultimatethinking.ledger.model import (
     LoggedFinding,
     Node,
 )
+from ultimatethinking.ledger.qualified_ids import is_qualified
 from ultimatethinking.ledger.saved_fields import DERIVED, SHOWN, saved_as
 
 DEFAULT_ESTIMATE = 10
@@ -281,9 +282,10 @@ class Ledger:
     def resolvers(self, item_id: str) -> Iterator[Node]:
         """Those in the window, newest first."""
         for resolver in reversed(self.items[item_id].resolved_by):
-            if resolver not in self.nodes:
+            if resolver in self.nodes:
+                yield self.nodes[resolver]
+            elif not is_qualified(resolver):
                 return  # The rest are older, so they have left too.
-            yield self.nodes[resolver]
 
     def has_evidence(self, node: Node) -> bool:
         return "evidence" in node.inherited or any(w.evidence for w in self.witnesses(node))
