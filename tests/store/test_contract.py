@@ -48,7 +48,7 @@ def new_store(request, tmp_path):
     def make():
         stores.append(open_store(settings))
         if request.param == "sqlite":  # these entries are not events, so there is no JSON for them
-            stores[-1]._mirror.mark_changed = lambda key: None
+            stores[-1]._mirror.mark_changed = lambda *change: None
         return stores[-1]
 
     yield make
