@@ -156,10 +156,25 @@ def test_an_id_resolves_in_the_folder_then_the_checkout_then_the_project(repo, t
     assert opening(start_in(api), "x") == "api"
 
 
-def test_a_folders_own_session_carries_on_past_a_siblings_later_one(repo, leave, start_in):
+def test_a_folders_own_task_comes_before_a_siblings_later_one(repo, leave, start_in, command):
     leave(repo.root / "src", "own")
-    start_in(repo.root).think("Something else.")
-    assert start_in(repo.root / "src").think("It does.", 3)["sessionId"] == "own"
+    leave(repo.root, "sibling")
+    assert 'session "own"' in command(repo.root / "src", "brief").out
+    agent = start_in(repo.root / "src")
+    assert agent.call("summarize_session")["sessionId"] == "own"
+    assert agent.think("It does.", 3)["sessionId"] == "own"
+
+
+def test_a_folders_finished_task_does_not_hide_the_checkouts_open_one(repo, leave, start_in):
+    start_in(repo.root / "src").think("Done.", nextThoughtNeeded=False)
+    leave(repo.root, "open")
+    assert start_in(repo.root / "src").call("summarize_session")["sessionId"] == "open"
+
+
+def test_a_thoughts_number_can_pick_the_checkouts_session(repo, leave, start_in):
+    start_in(repo.root / "src").think("Left at thought 1.")
+    leave(repo.root, "open")
+    assert start_in(repo.root / "src").think("It does.", 3)["sessionId"] == "open"
 
 
 def test_what_is_not_the_project_is_out_of_reach(repo, tmp_path, workspace, leave, start_in):
@@ -226,7 +241,7 @@ def test_a_format_1_store_is_found_from_where_it_was_written(repo, tree, tmp_pat
         assert [(t["thought"], t["status"]) for t in thoughts] == [
             (t["thought"], t["status"]) for t in expected
         ]
-    assert start_in(tree).think("And so.", 12)["sessionId"] == "tree"
+        assert agent.think("And so.", 12)["sessionId"] == name
 
 
 def test_other_projects_folders_are_never_looked_at(repo, tmp_path, leave, start_in, monkeypatch):

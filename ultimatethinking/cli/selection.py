@@ -34,13 +34,12 @@ def find_session(
     if not name:
         raise Refusal(f"SESSION is empty: pass an id, the start of one, or {LATEST}.")
 
-    reaches = Scope(store, settings).reaches()
+    scope = Scope(store, settings)
+    reaches = scope.reaches()
 
-    def nearest(
-        candidates: Sequence[SessionSummary], least: Reach = Reach.FOLDER
-    ) -> Sequence[SessionSummary]:
+    def nearest(candidates: Sequence[SessionSummary]) -> Sequence[SessionSummary]:
         """Those within the nearest reach that has any, or else all of them."""
-        for reach in (reach for reach in Reach if reach >= least):
+        for reach in Reach:
             if near := [s for s in candidates if reaches.get(s.key.workspace, _FAR) <= reach]:
                 return near
         return candidates
@@ -48,10 +47,10 @@ def find_session(
     found = nearest([s for s in sessions if s.key.id == name])
     # An id may itself be "latest", but only this workspace's takes the word's meaning away.
     if name == LATEST and not (found and found[0].key.workspace == settings.workspace):
-        return nearest(sessions, Reach.CHECKOUT)[0]
+        return (scope.latest() or nearest(sessions))[0]
     found = found or nearest([s for s in sessions if s.key.id.startswith(name)])
     if not found:
-        recent = ", ".join(s.key.id for s in nearest(sessions, Reach.CHECKOUT)[:5])
+        recent = ", ".join(s.key.id for s in nearest(sessions)[:5])
         raise Refusal(
             f"No session's id starts with {_quoted(name)}. Recent ones are {one_line(recent)}."
         )

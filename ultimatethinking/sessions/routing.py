@@ -141,8 +141,8 @@ class Router:
         if named:
             key = self._resumed.get(named) or self._scope.find(named)
             key = key or SessionKey(self._scope.workspace, named)
-        elif latest := self._latest(Reach.CHECKOUT):
-            key = latest.key
+        elif latest := self._scope.latest():
+            key = latest[0].key
         else:
             raise Refusal("resume found no session in this workspace: leave it out to start one.")
         return Choice(key, must_exist=True, becomes_current=True, resumed=True)
@@ -152,20 +152,18 @@ class Router:
             return Choice(None)
         if route.intent is Intent.WRITE:
             return Choice(self._new_key(), becomes_current=True)
-        latest = self._latest(Reach.CHECKOUT)
+        latest = self._scope.latest()
         if route.intent is Intent.READ:
-            return Choice(latest.key, not_current=True) if latest else Choice(None)
-        choice = self._carry_on(latest, route, caller)
-        if not choice and latest and latest.key.workspace != self._scope.workspace:
-            choice = self._carry_on(self._latest(Reach.FOLDER), route, caller)
-        note = _PASSED_OVER if latest else None
-        return choice or Choice(self._new_key(), becomes_current=True, note=note)
+            return Choice(latest[0].key, not_current=True) if latest else Choice(None)
+        # Only a thought's number can show that the less likely session is the one meant.
+        for session in latest if route.follows else latest[:1]:
+            if choice := self._carry_on(session, route, caller):
+                return choice
+        return Choice(self._new_key(), becomes_current=True, note=_PASSED_OVER if latest else None)
 
-    def _carry_on(
-        self, latest: SessionSummary | None, route: Route, caller: Caller
-    ) -> Choice | None:
+    def _carry_on(self, latest: SessionSummary, route: Route, caller: Caller) -> Choice | None:
         """That session, if the call follows from it and no one else is working in it."""
-        if not latest or route.follows not in (None, latest.last_number):
+        if route.follows not in (None, latest.last_number):
             return None
         if self.is_current(latest.key):
             return None
@@ -175,9 +173,6 @@ class Router:
         if latest.origin != _NAMED_ONLY and self._scope.store.hold(latest.key, alone=True):
             return Choice(latest.key, becomes_current=True, resumed=True)
         return None
-
-    def _latest(self, within: Reach) -> SessionSummary | None:
-        return next(iter(self._scope.sessions(within, 1)), None)
 
     def _new_key(self) -> SessionKey:
         first, *rest = os.urandom(8)

@@ -73,6 +73,22 @@ class Scope:
         """Latest first."""
         return self.store.sessions(self.workspaces(within), limit)
 
+    def latest(self) -> list[SessionSummary]:
+        """The latest session of the workspace and that of the checkout, the likelier one first.
+
+        Agents may work side by side in two folders of a checkout. So the workspace's own comes
+        first, unless it is finished and the other is not.
+        """
+        own = self.store.sessions(self.workspace, 1)
+        others = [] if self.is_one_workspace else self.sessions(Reach.CHECKOUT, 1)
+        both = dict.fromkeys([*own, *others])
+        return sorted(both, key=lambda session: bool(session.thoughts) and not session.unfinished)
+
+    def unfinished(self) -> SessionSummary | None:
+        """The workspace's latest unfinished session, or else the checkout's."""
+        found = [session for session in self.sessions(Reach.CHECKOUT) if session.unfinished]
+        return min(found, key=lambda session: session.key.workspace != self.workspace, default=None)
+
     def find(self, session_id: str, within: Reach = Reach.PROJECT) -> SessionKey | None:
         """The nearest session of that id. Raises Refusal if several are equally near."""
         keys = self.nearest(session_id, within)

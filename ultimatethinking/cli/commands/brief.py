@@ -13,7 +13,7 @@ from ultimatethinking.config import CLIENT_PROJECT, Settings, workspace_name
 from ultimatethinking.render.brief import render_brief
 from ultimatethinking.store.factory import open_store
 from ultimatethinking.store.log import load
-from ultimatethinking.store.scope import Reach, Scope
+from ultimatethinking.store.scope import Scope
 from ultimatethinking.tools.replies.size import fit, without_empty_lists
 
 EXAMPLE = "brief --hook --dir ~/.ultimatethinking"
@@ -51,8 +51,7 @@ def _brief(settings: Settings) -> str | None:
     if stored.lacks_database(settings):  # Building one from JSON files is for the server to do.
         return None
     with closing(open_store(settings)) as store:
-        sessions = Scope(store, settings).sessions(Reach.CHECKOUT)
-        latest = next((session for session in sessions if session.unfinished), None)
+        latest = Scope(store, settings).unfinished()
         ledger = load(store, latest.key) if latest else None
     if not (latest and ledger and ledger.last_thought):
         return None

@@ -21,7 +21,7 @@ from ultimatethinking.ledger.model import Json
 from ultimatethinking.render.terminal import json_text, note
 from ultimatethinking.store.base import Store
 from ultimatethinking.store.factory import open_store
-from ultimatethinking.store.scope import Reach, Scope
+from ultimatethinking.store.scope import Scope
 
 if TYPE_CHECKING:
     from ultimatethinking.tools.base import BuiltinTool
@@ -96,7 +96,7 @@ def _awaiting_thoughts(store: Store, settings: Settings, tool: BuiltinTool[Any])
 
     if tool.read_only or tool.stand_in or isinstance(tool, ClearSession | CreateThinkingSession):
         return None
-    for latest in Scope(store, settings).sessions(Reach.CHECKOUT, 1):
+    for latest in Scope(store, settings).latest()[:1]:
         if not latest.thoughts and store.hold(latest.key, alone=True):
             return latest.key.id
     return None
