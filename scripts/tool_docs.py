@@ -26,7 +26,8 @@ verdicts. The examples are real calls on one session, with its id and times fixe
   `thoughts`. What cannot be measured is `null`. Replayed text that tries to instruct its reader
   has `"flagged": "prompt-injection"`.
 - **Size** is at most 30,000 bytes. History, search, export and the graph page: pass `nextCursor`
-  back as `cursor`, and join the lists or text. A single larger thought comes whole, alone on its
+  back as `cursor`, and join the lists or text. The pages of an export or a graph all show the
+  session as it was at the first. A single larger thought comes whole, alone on its
   page, as do an export's goal and branches. Other lists are cut, most important first, and
   `omitted` counts what each lost.
 - **Errors** have `isError` and name every faulty field with its fix. They change nothing.

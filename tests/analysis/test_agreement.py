@@ -7,8 +7,11 @@ import pytest
 
 from tests.analysis.sessions import by_code, named, random_thought, sound_story
 from tests.harness import Agent, ids
+from ultimatethinking.ledger.export.document import whole_ledger
 from ultimatethinking.render.brief import render_brief
 from ultimatethinking.render.page import page_data
+from ultimatethinking.render.tree import Tree
+from ultimatethinking.store.base import SessionKey
 
 VERDICTS = ("adversarial_review", "verify_conclusion", "completeness_check")
 LATER_TOOLS = (
@@ -157,6 +160,34 @@ def test_what_is_open_in_an_earlier_chain_is_open_for_a_chain_that_rests_on_it(a
     blocking = by_code(agent.call("completeness_check")["blocking"])
     assert (blocking["error"], blocking["open-objection"]) == (["t1", "f1"], ["o1"])
     assert agent.call("reasoning_quality")["coherence"]["counts"]["errors"] == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "repair"),
+    [
+        ({"category": "conclusion"}, {"evidence": ["a load test"], "resolves": ["t2"]}),
+        ({"category": "hypothesis", "confidence": 95}, None),
+        (END, {"resolves": ["o1"]}),
+    ],
+)
+def test_a_repaired_warning_closes_in_the_tools_the_viewer_and_the_tree(agent, first, repair):
+    def open_in():
+        critique, exported = agent.call("reflect_and_critique", target="t2"), agent.export()
+        tree = Tree(whole_ledger(exported), SessionKey("here", "s")).lines()
+        return [
+            "f1" in ids(critique.get("findings", [])),
+            "f1" in page_data(exported)["openFindings"],
+            "(repaired)" not in repr(list(tree)),
+        ]
+
+    agent.think("Use the queue.", counterArguments=["It is costly"])
+    assert ids(agent.think("The pool is the cause.", **first)["findings"]) == ["f1"]
+    assert open_in() == [True] * 3
+    if repair:
+        agent.think("It is so.", **repair)
+    else:
+        agent.call("adversarial_review", target="t2", objections=["It may be a lock"])
+    assert open_in() == [False] * 3
 
 
 @pytest.mark.parametrize("tool", NEED_NONE)

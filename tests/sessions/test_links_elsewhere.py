@@ -283,7 +283,7 @@ def test_history_reads_another_session_beyond_its_window_too(tmp_path):
             new.history(ids=["old/t9"])
 
 
-def test_the_delete_command_reopens_across_the_folders_of_a_project(new_agent, tmp_path, workspace):
+def test_the_delete_command_reopens(new_agent, tmp_path, workspace):
     old, new = (new_agent(tmp_path / "store") for _ in range(2))
     old.think("The cache.", openQuestions=["Why at noon?"], sessionId="old")
     new.think("A cron job.", resolves=["old/q1"], sessionId="new")
@@ -291,6 +291,18 @@ def test_the_delete_command_reopens_across_the_folders_of_a_project(new_agent, t
     words = ["--dir", str(tmp_path / "store"), "--workspace", str(workspace)]
     assert main(["delete", "new", "--yes", *words]) == 0
     assert ids(old.call("summarize_session", sessionId="old")["open"]) == ["q1"]
+
+
+def test_lint_does_not_fault_a_link_to_a_session_that_it_cannot_see(pair, tmp_path, capsys):
+    _, new = pair
+    call = thought("It runs 12 * 12 = 154 times.", resolves=["old/q1"], references=["old/t1"])
+    new.call("sequential_thinking", **call)
+    (tmp_path / "export.json").write_bytes(orjson.dumps(new.export()))
+    (tmp_path / "calls.jsonl").write_bytes(orjson.dumps(call))
+    assert main(["lint", str(tmp_path / "export.json"), str(tmp_path / "calls.jsonl")]) == 1
+    printed = "".join(capsys.readouterr())
+    assert printed.count("arithmetic") == 2
+    assert "unknown-reference" not in printed
 
 
 def test_a_session_id_stays_text_in_the_brief_and_the_decision_record():

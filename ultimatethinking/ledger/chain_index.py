@@ -13,7 +13,7 @@ T = TypeVar("T")
 class ChainIndex(Generic[T]):
     """Values by key, each owned by a thought, and gone when that thought leaves the window.
 
-    What it holds follows from the window alone, so a process that has just loaded a session gets
+    Its content follows from the window alone, so a process that has just loaded a session gets
     the same answers as one that saw every thought arrive.
     """
 
@@ -32,15 +32,15 @@ class ChainIndex(Generic[T]):
         values = self._values.get(key)
         return list(islice(reversed(values.values()), most)) if values else []
 
-    def add(self, owner: Node, entries: Mapping[Hashable, T]) -> None:
-        for key, value in entries.items():
+    def add(self, owner: Node, values: Mapping[Hashable, T]) -> None:
+        for key, value in values.items():
             self._values.setdefault(key, {})[owner.id] = value
-        self._keys.setdefault(owner.id, []).extend(entries)
+        self._keys.setdefault(owner.id, []).extend(values)
 
-    def add_newest(self, node: Node, entries: Mapping[Hashable, T]) -> None:
-        """File the chain's newest thought now, to save working out its entries a second time."""
+    def add_newest(self, node: Node, values: Mapping[Hashable, T]) -> None:
+        """File the chain's newest thought now, to save working out its values a second time."""
         self._seen.append(node)
-        self.add(node, entries)
+        self.add(node, values)
 
     def catch_up(self, chain: Chain, file: "Filer[T]") -> None:
         seen = self._seen

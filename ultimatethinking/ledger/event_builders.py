@@ -137,7 +137,7 @@ def record_eviction_event(ledger: Ledger, most: int) -> events.Evicted | None:
 
 
 def replay_event(ledger: Ledger, node: Node) -> events.ThoughtAdded | events.RecordAdded:
-    """The event that adds one of this ledger's nodes to another, with every item that it holds."""
+    """The event that adds one of this ledger's nodes to another, with every item that it raises."""
     if not node.is_thought:
         return events.RecordAdded(
             node.id, node.chain, node.fields, node.references, at=node.created_at

@@ -201,7 +201,7 @@ class Evicted(Event):
 
 
 def _attributes(event: type[Event]) -> dict[str, str]:
-    """The attribute that each stored key holds. The time comes last, or before a whole document."""
+    """The attribute for each stored key. The time comes last, or before a whole document."""
     own = [declared.name for declared in fields(event) if declared.name != "at"]
     names = ["at", *own] if event is Restored else [*own, "at"]
     return {camel_case(name): name for name in names}

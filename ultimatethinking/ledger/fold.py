@@ -8,7 +8,7 @@ from ultimatethinking.ledger.events import Event, NamedItem
 from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.goals import goal_items
 from ultimatethinking.ledger.kinds import Kind, id_order, kind_of, number_of
-from ultimatethinking.ledger.model import LINK_FIELDS, Goal, Item, LoggedFinding, Node
+from ultimatethinking.ledger.model import LINK_FIELDS, Goal, Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 
 
@@ -68,14 +68,21 @@ def _thought(event: events.ThoughtAdded, ledger: Ledger, effects: Effects) -> No
 
 @_apply.register
 def _receive(event: events.LinksReceived, ledger: Ledger, effects: Effects) -> None:
+    if _received(ledger, event):
+        return  # A salvaged log may have it on top of a mirror that has it too.
     links = {name: getattr(event, name) for name in LINK_FIELDS}
     status.receive(ledger, {"by": event.by, "createdAt": event.created_at, **links}, effects)
 
 
 @_apply.register
 def _withdraw(event: events.LinksWithdrawn, ledger: Ledger, effects: Effects) -> None:
-    by_sender = {(links["by"], links["createdAt"]): links for links in ledger.links_received}
-    status.withdraw_received(ledger, by_sender[event.by, event.created_at], effects)
+    if links := _received(ledger, event):
+        status.withdraw_received(ledger, links, effects)
+
+
+def _received(ledger: Ledger, event: events.LinksReceived | events.LinksWithdrawn) -> Json | None:
+    sender = event.by, event.created_at
+    return next((r for r in ledger.links_received if (r["by"], r["createdAt"]) == sender), None)
 
 
 @_apply.register
@@ -185,11 +192,11 @@ def _evict_node(ledger: Ledger, node: Node) -> None:
         for heir in dependents.values():
             heir.inherited = [kind for kind in had if had[kind] or kind in heir.inherited]
     if ledger.keep_evicted:
-        ledger.evicted.append(document.as_evicted(document.node_entry(node)))
+        ledger.evicted.append(document.as_evicted(document.export_node(node)))
     for item in [ledger.items[item_id] for item_id in node.items]:
         if len(item.holders) == 1:
             if ledger.keep_evicted:
-                ledger.evicted.append(document.as_evicted(document.item_entry(ledger, item)))
+                ledger.evicted.append(document.as_evicted(document.export_item(ledger, item)))
             window.remove_item(ledger, item)
         del item.holders[node.id]
     window.remove_node(ledger, node)

@@ -33,7 +33,9 @@ def unbacked_criteria(ledger: Ledger) -> list[Item]:
 
 def basis_of(item: Item) -> str:
     """The thoughts that resolve it, else `by hand` if it was ticked so, else nothing."""
-    return ", ".join(item.resolved_by) or "by hand" * (item.ticked and not item.reached)
+    if item.resolved_by:
+        return ", ".join(item.resolved_by)
+    return "by hand" if item.ticked and not item.reached else ""
 
 
 def describe_goal(ledger: Ledger) -> Json | None:

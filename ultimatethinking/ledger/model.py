@@ -1,4 +1,7 @@
-"""What a ledger holds: thoughts and records, items, findings, chains and the goal."""
+"""The parts of a ledger: thoughts and records, items, findings, chains and the goal.
+
+docs/ledger.md defines these terms.
+"""
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -23,7 +26,7 @@ OPENING_FIELDS = {
 LINK_FIELDS = ("references", "resolves", "refutes")
 # Those that give a thought number, and the attribute that takes the id of that thought.
 NUMBER_LINKS = {"revisesThought": "revises", "branchFromThought": "branches_from"}
-# The fields that hold the caller's own words, as a text or a list of texts. Search, the injection
+# The fields that carry the caller's own words, as a text or a list of texts. Search, the injection
 # check and the readers go by this list, and a test ties it to the input of `sequential_thinking`.
 PROSE_FIELDS = (
     "thought",
@@ -48,7 +51,7 @@ Category = Literal[
     "question",
     "action",
 ]
-# The field that keeps, verbatim, the arguments of a stand-in tool that no other field holds.
+# The field that keeps, verbatim, the arguments of a stand-in tool that fit no other field.
 AS_SENT = "asSent"
 INJECTION_CODE = "prompt-injection"
 STALE_PREMISE_CODE = "stale-premise"
@@ -101,8 +104,8 @@ class Node:
 
     # What follows from its links and from later thoughts.
     depends_on: list[str] = field(default_factory=list)
-    suspended: list[str] = field(default_factory=list)  # dependencies cut while it is restored
-    settles: list[str] = field(default_factory=list)  # resolves and refutes now in effect
+    suspended: list[str] = field(default_factory=list)  # premises set aside while it is restored
+    settles: list[str] = field(default_factory=list)  # the targets on which its links are in effect
     revised_by: str | None = None
     refuted_by: list[str] = field(default_factory=list)
     resolved_by: list[str] = field(default_factory=list)
@@ -205,7 +208,7 @@ class Item:
     refuted_by: list[str] = field(default_factory=list)
     ticked: bool = False  # completed by hand, or by reaching `due_at`
     due_at: int | None = None  # a milestone's thought number
-    reached: bool = False  # so that a milestone unticked by hand stays so
+    reached: bool = False  # `due_at` ticks it only once, so it can be unticked by hand
 
     @property
     def kind(self) -> Kind:

@@ -59,5 +59,5 @@ def dropped_items(ledger: Ledger, revision: Node) -> list[Item]:
 
 def _unsettled(ledger: Ledger, node: Node) -> list[Item]:
     """A stale thought's doubts return with its replacement. A refuted thought's ended with it."""
-    held = [] if node.refuted_by else [ledger.items[item_id] for item_id in node.items]
-    return [i for i in held if i.kind in DOUBTS and not i.completed and not i.refuted_by]
+    raised = [] if node.refuted_by else [ledger.items[item_id] for item_id in node.items]
+    return [i for i in raised if i.kind in DOUBTS and not i.completed and not i.refuted_by]

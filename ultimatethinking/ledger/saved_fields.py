@@ -1,7 +1,7 @@
 """Which fields of the ledger's classes a checkpoint or an export saves, and under which keys.
 
-A field is saved unless it is declared otherwise, so a new one cannot be forgotten. It must hold
-plain JSON values: lists, dicts with text keys, texts, numbers, booleans or None.
+A field is saved unless it is declared otherwise, so a new one cannot be forgotten. Its value must
+be plain JSON: lists, dicts with text keys, texts, numbers, booleans or None.
 """
 
 from dataclasses import MISSING, fields

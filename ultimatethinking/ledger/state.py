@@ -158,18 +158,18 @@ class Ledger:
         """The thoughts and records among these ids that are still in the window."""
         return [self.nodes[node_id] for node_id in ids if node_id in self.nodes]
 
-    def has_fallen(self, entry_id: str) -> bool:
-        if node := self.nodes.get(entry_id):
+    def has_fallen(self, some_id: str) -> bool:
+        if node := self.nodes.get(some_id):
             return not node.active
-        item = self.items.get(entry_id)
+        item = self.items.get(some_id)
         return bool(item and item.refuted_by)
 
-    def fate(self, entry_id: str) -> tuple[str, str] | None:
+    def fate(self, some_id: str) -> tuple[str, str] | None:
         """`revised` or `refuted`, and the first thought that did it. None if it is neither."""
-        entry = self.nodes.get(entry_id) or self.items.get(entry_id)
-        if isinstance(entry, Node) and entry.revised_by:
-            return "revised", entry.revised_by
-        return ("refuted", entry.refuted_by[0]) if entry and entry.refuted_by else None
+        subject = self.nodes.get(some_id) or self.items.get(some_id)
+        if isinstance(subject, Node) and subject.revised_by:
+            return "revised", subject.revised_by
+        return ("refuted", subject.refuted_by[0]) if subject and subject.refuted_by else None
 
     def item_status(self, item: Item) -> ItemStatus:
         if item.refuted_by:
@@ -233,9 +233,6 @@ class Ledger:
     def open_errors(self, nodes: Iterable[Node]) -> list[LoggedFinding]:
         return [finding for finding in self.unlapsed_findings(nodes) if finding.level == "error"]
 
-    def open_findings(self, nodes: Iterable[Node]) -> list[LoggedFinding]:
-        return self.unlapsed_findings(nodes)
-
     def chain_errors(self) -> list[LoggedFinding]:
         """The open errors on the present chain's grounds."""
         if not any(finding.level == "error" for finding in self.findings.values()):
@@ -291,23 +288,23 @@ class Ledger:
         return "evidence" in node.inherited or any(w.evidence for w in self.witnesses(node))
 
     def is_challenged(self, node: Node) -> bool:
-        """Whether it holds an objection or a disconfirming test, open or settled."""
+        """Whether it has raised an objection or a disconfirming test, open or settled."""
         return "challenge" in node.inherited or any(kind_of(i) in CHALLENGES for i in node.items)
 
     def is_in_doubt(self, node: Node) -> bool:
         """Whether it has an open error, assumption, objection or disconfirming test."""
         if "doubt" in node.inherited or (node.findings and self.open_errors([node])):
             return True
-        held = (self.items[i] for i in node.items if kind_of(i) in DOUBTS)
-        return any(self.item_status(item) == "open" for item in held)
+        raised = (self.items[i] for i in node.items if kind_of(i) in DOUBTS)
+        return any(self.item_status(item) == "open" for item in raised)
 
     def challenge_in_support(self, node: Node) -> bool:
         return any(self.is_challenged(part) for part in self.walk_support(node))
 
-    def is_flagged(self, entry: Node | Item) -> bool:
+    def is_flagged(self, subject: Node | Item) -> bool:
         """Whether the text came with a thought that tries to instruct a later reader."""
-        if isinstance(entry, Node):
-            return entry.flagged
+        if isinstance(subject, Node):
+            return subject.flagged
         # Every holder has the same text, and there may be as many as the window has thoughts.
-        ends = (*islice(entry.holders, 1), *islice(reversed(entry.holders), 1))
+        ends = (*islice(subject.holders, 1), *islice(reversed(subject.holders), 1))
         return any(self.nodes[holder].flagged for holder in ends)

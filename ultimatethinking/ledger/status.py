@@ -1,6 +1,7 @@
 """What stands and what falls when a thought arrives. Nothing active depends on anything fallen.
 
 Every step works on whole sets, or in id order, so the order of a list of ids changes nothing.
+The rules are numbered in docs/ledger.md.
 """
 
 from collections.abc import Iterable
@@ -97,7 +98,7 @@ def _premises(ledger: Ledger, node: Node, targets: _Targets) -> list[str]:
 
 
 def _root_cause(ledger: Ledger, node: Node) -> str | None:
-    """The revised or refuted entry behind the first of the node's premises that has fallen."""
+    """What was revised or refuted, behind the first of the node's premises that has fallen."""
     for premise in node.depends_on:
         if ledger.has_fallen(premise):
             fallen = ledger.nodes.get(premise)
@@ -113,7 +114,7 @@ class _Upheaval:
         self.cause = cause
         self.effects = effects
         self.spared = {cause.id}
-        self.fallen: dict[str, Node] = {}  # those whose own links are yet to be withdrawn
+        self.fallen: dict[str, Node] = {}  # their own links are yet to be withdrawn
 
     def run(self, targets: _Targets) -> None:
         revised, refuted, resolved, restored = targets
@@ -140,17 +141,17 @@ class _Upheaval:
         for node in self.ledger.nodes_of(revised):
             node.revised_by = node.revised_by or self.cause.id
         for target in refuted:
-            entry = self.ledger.nodes.get(target) or self.ledger.items[target]
-            entry.refuted_by.append(self.cause.id)
+            subject = self.ledger.nodes.get(target) or self.ledger.items[target]
+            subject.refuted_by.append(self.cause.id)
             self.cause.settles.append(target)
         for node in self.ledger.nodes_of(revised | refuted):
             self._fell(node)
 
     def _mark_resolved(self, resolved: set[str], restored: set[str]) -> None:
         for target in resolved:
-            entry = self._entry(target)
-            if entry and not self.ledger.has_fallen(target):
-                entry.resolved_by.append(self.cause.id)
+            subject = self._subject(target)
+            if subject and not self.ledger.has_fallen(target):
+                subject.resolved_by.append(self.cause.id)
             elif target not in restored:
                 continue
             self.cause.settles.append(target)
@@ -159,13 +160,15 @@ class _Upheaval:
             node.stale_from = None
             node.restored_by.append(self.cause.id)
             self.effects.touched[node.id] = node
-        # Only now, so that links among those restored together are kept.
+        # Premises are cut only once all are active again, so that links among the thoughts that
+        # are restored together are kept.
         for node in nodes:
             cut = [premise for premise in node.depends_on if self.ledger.has_fallen(premise)]
             node.suspended += cut
             self._cut(node, cut)
 
     def _cascade(self, roots: Iterable[str]) -> None:
+        """Make stale all that depends on those of the roots that have fallen (rule 3)."""
         for start in sorted(roots, key=id_order):
             if not self.ledger.has_fallen(start):
                 continue
@@ -190,12 +193,12 @@ class _Upheaval:
         unrestored: dict[str, str] = {}
         for node in sorted(fallen.values(), key=lambda node: node.order):
             for target in node.settles:
-                entry = self._entry(target)
-                if entry and _release(entry, node.id):
+                subject = self._subject(target)
+                if subject and _release(subject, node.id):
                     reopened.add(target)
-                if isinstance(entry, Node) and node.id in entry.restored_by:
-                    entry.restored_by.remove(node.id)
-                    if not entry.restored_by:
+                if isinstance(subject, Node) and node.id in subject.restored_by:
+                    subject.restored_by.remove(node.id)
+                    if not subject.restored_by:
                         unrestored[target] = node.id
             node.settles = []
         self.effects.reopened |= reopened
@@ -214,7 +217,8 @@ class _Upheaval:
                 self._make_stale(node, root)
                 gone_stale.append(node.id)
             elif node.id in unrestored and not node.stale_from:
-                node.stale_from = root  # refuted now, and stale again should that be withdrawn
+                # It is refuted or revised. If a refutation is withdrawn, it must be stale again.
+                node.stale_from = root
         return gone_stale
 
     def _make_stale(self, node: Node, root: str) -> None:
@@ -232,31 +236,30 @@ class _Upheaval:
         window.set_dependencies(self.ledger, node, kept)
 
     def _reattach(self, node: Node) -> None:
+        """Give a thought back the premises that were set aside when it was restored."""
         if node.suspended:
             premises = sorted({*node.depends_on, *node.suspended}, key=id_order)
             window.set_dependencies(self.ledger, node, premises)
             node.suspended = []
 
-    def _entry(self, entry_id: str) -> Node | Item | LoggedFinding | None:
+    def _subject(self, some_id: str) -> Node | Item | LoggedFinding | None:
         ledger = self.ledger
         return (
-            ledger.nodes.get(entry_id)
-            or ledger.items.get(entry_id)
-            or ledger.findings.get(entry_id)
+            ledger.nodes.get(some_id) or ledger.items.get(some_id) or ledger.findings.get(some_id)
         )
 
 
-def _release(entry: Node | Item | LoggedFinding, settler: str) -> bool:
-    """Withdraw one thought's say on an entry. True if that leaves the entry open again."""
-    if not isinstance(entry, LoggedFinding) and settler in entry.refuted_by:
-        entry.refuted_by.remove(settler)
-        otherwise_settled = entry.revised_by if isinstance(entry, Node) else entry.completed
-        return not entry.refuted_by and not otherwise_settled
-    if settler not in entry.resolved_by:
+def _release(subject: Node | Item | LoggedFinding, settler: str) -> bool:
+    """Withdraw one thought's link to a subject. True if that leaves the subject open again."""
+    if not isinstance(subject, LoggedFinding) and settler in subject.refuted_by:
+        subject.refuted_by.remove(settler)
+        otherwise_settled = subject.revised_by if isinstance(subject, Node) else subject.completed
+        return not subject.refuted_by and not otherwise_settled
+    if settler not in subject.resolved_by:
         return False
-    entry.resolved_by.remove(settler)
-    if isinstance(entry, Node):
-        return entry.active and not entry.resolved_by
-    if isinstance(entry, Item):
-        return not entry.completed and not entry.refuted_by
-    return not entry.resolved_by
+    subject.resolved_by.remove(settler)
+    if isinstance(subject, Node):
+        return subject.active and not subject.resolved_by
+    if isinstance(subject, Item):
+        return not subject.completed and not subject.refuted_by
+    return not subject.resolved_by

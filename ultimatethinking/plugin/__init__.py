@@ -10,18 +10,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
-from pydantic import BaseModel
-
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.drafts import Draft, Record
 from ultimatethinking.ledger.view import Thought, View
 
 if TYPE_CHECKING:
+    from pydantic import BaseModel
+
     from ultimatethinking.ledger.effects import Effects
 
 __all__ = ["Check", "Finding", "Outcome", "Record", "Refusal", "Thought", "Tool", "View"]
 
-InputT = TypeVar("InputT", bound=BaseModel)
+InputT = TypeVar("InputT", bound="BaseModel")
 
 
 @dataclass(frozen=True)

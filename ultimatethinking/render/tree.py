@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ultimatethinking.analysis.findings import open_findings
 from ultimatethinking.ledger.goals import basis_of, goal_items, progress
 from ultimatethinking.ledger.model import (
     INJECTION_CODE,
@@ -40,7 +39,7 @@ class _Strand:
 class Tree:
     def __init__(self, ledger: Ledger, key: SessionKey) -> None:
         self._ledger, self._key = ledger, key
-        self._open = set(open_findings(ledger, ledger.nodes.values()))
+        self._open = _open_findings(ledger)
         self._has_receipts = receipts.has_receipts(ledger)
         self._chains: dict[int, _Strand] = {}
         self._forks: dict[str, list[_Strand]] = {}  # by the id of the thought that they left
@@ -123,6 +122,15 @@ class Tree:
             yield Line(
                 _finding(finding, node, is_open=finding in self._open), margin, margin + "  "
             )
+
+
+def _open_findings(ledger: Ledger) -> set[LoggedFinding]:
+    if not ledger.findings:
+        return set()
+    # This loads every check, which would take as long as the rest of `show`.
+    from ultimatethinking.analysis.findings import open_findings
+
+    return set(open_findings(ledger, ledger.nodes.values()))
 
 
 def _headline(node: Node) -> list[Span]:

@@ -13,7 +13,7 @@ import orjson
 from ultimatethinking.analysis.entries import MOST_FINDINGS
 from ultimatethinking.config import PREFIX, Settings
 from ultimatethinking.errors import SHORT_OF_MEMORY, Refusal, StoreError, StoreRepaired, where
-from ultimatethinking.ledger.export.document import history_entry
+from ultimatethinking.ledger.export.document import describe_node
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.plugin.builtin import CallInfo
 from ultimatethinking.project.files import CallFiles
@@ -199,7 +199,7 @@ class Dispatcher:
             call.sender, session.links_delivered = Sender.of(session.key, session.ledger), True
         for node in transaction.effects.added:
             if self._on_thought and node.is_thought:
-                self._on_thought(history_entry(node))
+                self._on_thought(describe_node(node))
         return reply
 
     def _deliver(self, call: _Call, sender: Sender, encoded: bytes) -> bytes:

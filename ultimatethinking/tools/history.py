@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ultimatethinking.ledger.export.document import history_entry
+from ultimatethinking.ledger.export.document import describe_node
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.qualified_ids import is_qualified, qualify, split_qualified
 from ultimatethinking.ledger.state import Ledger
@@ -47,11 +47,11 @@ class GetThoughtHistory(BuiltinTool[HistoryInput]):
         start = cursor_number(args.cursor)
         entries: Iterable[tuple[int, str, Json]]
         if by_session:
-            found = [*_from_elsewhere(call.stored, by_session), *map(history_entry, nodes)]
+            found = [*_from_elsewhere(call.stored, by_session), *map(describe_node, nodes)]
             entries = [(place, "thoughts", entry) for place, entry in enumerate(found)][start:]
         else:
             # The cursor is a place in the session, so it stays good as the window moves.
-            entries = ((n.order, "thoughts", history_entry(n)) for n in nodes if n.order >= start)
+            entries = ((n.order, "thoughts", describe_node(n)) for n in nodes if n.order >= start)
         return Outcome(page({"thoughts": []}, entries, call.reply_budget))
 
 
@@ -67,7 +67,7 @@ def _from_elsewhere(stored: StoredSessions, by_session: dict[str, list[str]]) ->
         if ledger.evicted_count and not all(map(ledger.resolve, names)):
             ledger = stored.load_whole(key) or ledger
         for node in _named(ledger, names, f"session {shorten(session_id, 40)!r}"):
-            entry = history_entry(node)
+            entry = describe_node(node)
             entry |= {"id": qualify(session_id, node.id), "sessionId": session_id}
             if fate := ledger.fate(node.id):
                 entry["by"] = fate[1] if is_qualified(fate[1]) else qualify(session_id, fate[1])

@@ -14,7 +14,8 @@ from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.export.document import to_document
 from ultimatethinking.ledger.kinds import Kind
-from ultimatethinking.ledger.model import Json
+from ultimatethinking.ledger.model import LINK_FIELDS, Json
+from ultimatethinking.ledger.qualified_ids import split_qualified
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, View
@@ -129,7 +130,9 @@ class Replay:
         ledgers = {s.key.id: log.load(self._store, s.key) for s in self._store.sessions(None)}
         for line, session_id, entry in self._thoughts:
             findings = entry.get("findings", [])
-            if session_id in self._begun_elsewhere:  # its links may name what we cannot see
+            links = (sent for name in LINK_FIELDS for sent in entry.get(name, ()))
+            # Such a thought's links may name what the recording does not have.
+            if session_id in self._begun_elsewhere or any(map(split_qualified, links)):
                 findings = [found for found in findings if found["code"] != "unknown-reference"]
             ledger = ledgers[session_id]
             report.add(line, findings, ledger.nodes.get(entry["id"]) if ledger else None)

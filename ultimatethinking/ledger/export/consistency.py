@@ -1,4 +1,4 @@
-"""The rules that hold between the entries of every document that a ledger has written."""
+"""Finds where the parts of a document contradict each other, as no ledger's own ever do."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -9,7 +9,7 @@ from ultimatethinking.ledger.model import PROSE_FIELDS, Json, Node
 from ultimatethinking.ledger.qualified_ids import is_qualified
 from ultimatethinking.ledger.state import Ledger
 
-# Each is the id of the entry at fault, or "" for the session, and what is wrong.
+# Each is the id of the part at fault, or "" for the session, and what is wrong.
 Contradictions = Iterator[tuple[str, str]]
 
 _TEXT_LISTS = frozenset(PROSE_FIELDS) - {"thought", "reasoning"}
@@ -24,18 +24,18 @@ def contradictions(document: Json) -> Contradictions:
         for name in sorted(_TEXT_LISTS.intersection(node)):
             if not isinstance(node[name], list) or not all(type(t) is str for t in node[name]):
                 yield node["id"], f"{name} of {node['id']} is not a list of texts"
-        entries = range(len(node.get("evidence", ())))
-        if any(receipt["evidence"] not in entries for receipt in node.get("receipts", ())):
+        places = range(len(node.get("evidence", ())))
+        if any(receipt["evidence"] not in places for receipt in node.get("receipts", ())):
             yield node["id"], f"a receipt of {node['id']} is for evidence that it does not have"
     whole = whole_ledger(document)
     for node in nodes:
         if node["status"] != whole.nodes[node["id"]].status:
             yield node["id"], f"the status of {node['id']} does not follow from its ledger"
-    for entry in whole.nodes.values():
-        yield from _bad_links(whole, entry)
+    for restored in whole.nodes.values():
+        yield from _bad_links(whole, restored)
     for item in whole.items.values():
         if not all(holder in whole.nodes for holder in item.holders):
-            yield item.id, f"{item.id} does not match the thoughts that hold it"
+            yield item.id, f"{item.id} does not match the thoughts that raised it"
         if not all(_was_given(whole, settler) for settler in item.resolved_by + item.refuted_by):
             yield item.id, f"{item.id} is settled by a thought that was never recorded"
     windowed = Ledger()
@@ -48,10 +48,10 @@ def _bad_ids(document: Json, nodes: list[Json]) -> Contradictions:
     findings = [finding for node in nodes for finding in node.get("findings", [])]
     counters = document["ledger"].get("counters", {})
     seen = set()
-    for entry_id in (entry["id"] for entry in (*nodes, *findings, *document.get("items", []))):
-        if entry_id in seen or number_of(entry_id) > counters.get(kind_of(entry_id), 0):
-            yield entry_id, f"the id {entry_id} is used twice or is past its counter"
-        seen.add(entry_id)
+    for some_id in (part["id"] for part in (*nodes, *findings, *document.get("items", []))):
+        if some_id in seen or number_of(some_id) > counters.get(kind_of(some_id), 0):
+            yield some_id, f"the id {some_id} is used twice or is past its counter"
+        seen.add(some_id)
 
 
 def _bad_order(document: Json, nodes: list[Json]) -> Contradictions:
@@ -91,16 +91,16 @@ def _bad_links(ledger: Ledger, node: Node) -> Contradictions:
         if not _was_given(ledger, target):
             yield node.id, f"{node.id} links to {target}, which was never recorded"
     if any(other.order >= node.order for other in ledger.nodes_of(earlier)):
-        yield node.id, f"{node.id} links to a later entry"
+        yield node.id, f"{node.id} links to a later thought or record"
     if any(other.order <= node.order for other in ledger.nodes_of(later)):
         yield node.id, f"{node.id} is revised or settled by an earlier thought"
 
 
-def _was_given(ledger: Ledger, entry_id: str) -> bool:
-    """An id that is yet to be given would come to mean some later entry."""
-    if is_qualified(entry_id):
+def _was_given(ledger: Ledger, some_id: str) -> bool:
+    """An id that is yet to be given would come to mean something else later."""
+    if is_qualified(some_id):
         return True  # only its own session can tell
-    return number_of(entry_id) <= ledger.counters.get(kind_of(entry_id), 0)
+    return number_of(some_id) <= ledger.counters.get(kind_of(some_id), 0)
 
 
 def _bad_goal(ledger: Ledger, whole: Ledger) -> Contradictions:
@@ -125,10 +125,10 @@ def _bad_window(ledger: Ledger) -> Contradictions:
         if bool(holders) != (item.kind in RAISED_ITEMS) or not all(
             holder and item.id in holder.items and holder.chain == item.chain for holder in holders
         ):
-            yield item.id, f"{item.id} does not match the thoughts that hold it"
+            yield item.id, f"{item.id} does not match the thoughts that raised it"
     for node in ledger.nodes.values():
-        held = [ledger.items.get(item_id) for item_id in node.items]
-        if len(set(held)) < len(held) or not all(i and node.id in i.holders for i in held):
-            yield node.id, f"{node.id} does not match the items that it holds"
+        raised = [ledger.items.get(item_id) for item_id in node.items]
+        if len(set(raised)) < len(raised) or not all(i and node.id in i.holders for i in raised):
+            yield node.id, f"{node.id} does not match the items that it raises"
         if node.active and any(map(ledger.has_fallen, node.depends_on)):
             yield node.id, f"{node.id} is active but depends on something fallen"

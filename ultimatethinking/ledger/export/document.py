@@ -1,7 +1,8 @@
 """A whole ledger as one JSON document: the form of exports, mirrors and checkpoints.
 
-What a reader wants stands at the top of each entry. What only `restore` needs is under `ledger`.
-Empty values are left out. Documents share lists with the ledger: serialize, do not change.
+Its thoughts, records and items are its parts. What a reader wants stands at the top of each, and
+what only `restore` needs is under `ledger`. Fields that have their default are left out.
+A document shares lists with its ledger, so serialize it without changing it.
 """
 
 from copy import deepcopy
@@ -17,10 +18,10 @@ _NOT_FIELDS = frozenset(("id", "status", "createdAt", "flagged", "findings", "re
 
 
 def to_document(ledger: Ledger, session_id: str | None) -> Json:
-    entries = [*ledger.evicted, *map(node_entry, ledger.nodes.values())]
-    entries += [item_entry(ledger, item) for item in ledger.items.values()]
-    thoughts = [entry for entry in entries if kind_of(entry["id"]) is Kind.THOUGHT]
-    items = [entry for entry in entries if kind_of(entry["id"]) in ITEM_KINDS]
+    parts = [*ledger.evicted, *map(export_node, ledger.nodes.values())]
+    parts += [export_item(ledger, item) for item in ledger.items.values()]
+    thoughts = [part for part in parts if kind_of(part["id"]) is Kind.THOUGHT]
+    items = [part for part in parts if kind_of(part["id"]) in ITEM_KINDS]
     state = saved_fields.save(ledger) | (saved_fields.save(ledger.goal) if ledger.goal else {})
     if ledger.counters:
         state["counters"] = dict(sorted(ledger.counters.items()))
@@ -33,42 +34,42 @@ def to_document(ledger: Ledger, session_id: str | None) -> Json:
         "goal": describe_goal(ledger),
         "branches": list(ledger.branches),
         "thoughts": thoughts,
-        "records": [entry for entry in entries if kind_of(entry["id"]) is Kind.RECORD],
-        "items": sorted(items, key=lambda entry: id_order(entry["id"])),
+        "records": [part for part in parts if kind_of(part["id"]) is Kind.RECORD],
+        "items": sorted(items, key=lambda part: id_order(part["id"])),
         "ledger": state,
     }
 
 
-def history_entry(node: Node) -> Json:
-    entry = {"id": node.id, **node.fields, "status": node.status, "createdAt": node.created_at}
+def describe_node(node: Node) -> Json:
+    part = {"id": node.id, **node.fields, "status": node.status, "createdAt": node.created_at}
     if node.findings:
         if node.flagged:
-            entry["flagged"] = INJECTION_CODE
-        entry["findings"] = [saved_fields.save(finding) for finding in node.findings]
+            part["flagged"] = INJECTION_CODE
+        part["findings"] = [saved_fields.save(finding) for finding in node.findings]
     if node.receipts:
-        entry["receipts"] = node.receipts
-    return entry
+        part["receipts"] = node.receipts
+    return part
 
 
-def node_entry(node: Node) -> Json:
-    entry = history_entry(node)
-    entry["ledger"] = saved_fields.save(node)
-    return entry
+def export_node(node: Node) -> Json:
+    part = describe_node(node)
+    part["ledger"] = saved_fields.save(node)
+    return part
 
 
-def item_entry(ledger: Ledger, item: Item) -> Json:
-    entry: Json = {"id": item.id, "kind": item.kind.label, "text": item.text}
-    entry["status"] = ledger.item_status(item)
+def export_item(ledger: Ledger, item: Item) -> Json:
+    part: Json = {"id": item.id, "kind": item.kind.label, "text": item.text}
+    part["status"] = ledger.item_status(item)
     if item.holders:
-        entry["thoughts"] = list(item.holders)
-    entry["ledger"] = saved_fields.save(item)
-    return entry
+        part["thoughts"] = list(item.holders)
+    part["ledger"] = saved_fields.save(item)
+    return part
 
 
-def as_evicted(entry: Json) -> Json:
-    """The entry as it stands for good, now that it has left the window."""
-    entry["ledger"]["evicted"] = True
-    return entry
+def as_evicted(part: Json) -> Json:
+    """The part as it stands for good, now that it has left the window."""
+    part["ledger"]["evicted"] = True
+    return part
 
 
 def cleared(ledger: Ledger, session_id: str) -> Json:
@@ -88,7 +89,7 @@ def cleared(ledger: Ledger, session_id: str) -> Json:
 def restore(ledger: Ledger, document: Json, *, revive: bool = False) -> None:
     """Replace the ledger's state with the document's, whose lists it takes over.
 
-    `revive` brings evicted entries into the window too, for showing a whole session.
+    `revive` brings evicted parts into the window too, for showing a whole session.
     Such a ledger must not be written to.
     """
     ledger.reset()
@@ -106,42 +107,42 @@ def restore(ledger: Ledger, document: Json, *, revive: bool = False) -> None:
             **saved_fields.load(Goal, state),
         )
     nodes = [*document["thoughts"], *document.get("records", [])]
-    nodes.sort(key=lambda entry: entry["ledger"]["order"])
-    for entry in (*nodes, *document.get("items", [])):
-        if entry["ledger"].get("evicted") and not revive:
+    nodes.sort(key=lambda part: part["ledger"]["order"])
+    for part in (*nodes, *document.get("items", [])):
+        if part["ledger"].get("evicted") and not revive:
             if ledger.keep_evicted:
-                ledger.evicted.append(entry)
-        elif kind_of(entry["id"]) in ITEM_KINDS:
-            window.insert_item(ledger, _item_from(entry))
+                ledger.evicted.append(part)
+        elif kind_of(part["id"]) in ITEM_KINDS:
+            window.insert_item(ledger, _item_from(part))
         else:
-            window.insert_node(ledger, node_from(entry))
+            window.insert_node(ledger, node_from(part))
     if revive:
         ledger.evicted_count -= sum("evicted" in e["ledger"] for e in document["thoughts"])
 
 
 def whole_ledger(document: Json) -> Ledger:
-    """A ledger to read from that has every entry of the document, evicted or not."""
+    """A ledger to read from that has every part of the document, evicted or not."""
     ledger = Ledger()
     restore(ledger, document, revive=True)
     return ledger
 
 
-def node_from(entry: Json) -> Node:
+def node_from(part: Json) -> Node:
     return Node(
-        id=entry["id"],
-        created_at=entry["createdAt"],
-        fields={key: value for key, value in entry.items() if key not in _NOT_FIELDS},
+        id=part["id"],
+        created_at=part["createdAt"],
+        fields={key: value for key, value in part.items() if key not in _NOT_FIELDS},
         findings=[
-            LoggedFinding(thought=entry["id"], **saved_fields.load(LoggedFinding, finding))
-            for finding in entry.get("findings", [])
+            LoggedFinding(thought=part["id"], **saved_fields.load(LoggedFinding, finding))
+            for finding in part.get("findings", [])
         ],
-        receipts=entry.get("receipts", []),
-        **saved_fields.load(Node, entry["ledger"]),
+        receipts=part.get("receipts", []),
+        **saved_fields.load(Node, part["ledger"]),
     )
 
 
-def _item_from(entry: Json) -> Item:
-    holders = dict.fromkeys(entry.get("thoughts", []))
+def _item_from(part: Json) -> Item:
+    holders = dict.fromkeys(part.get("thoughts", []))
     return Item(
-        entry["id"], entry["text"], holders=holders, **saved_fields.load(Item, entry["ledger"])
+        part["id"], part["text"], holders=holders, **saved_fields.load(Item, part["ledger"])
     )

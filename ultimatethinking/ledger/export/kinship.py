@@ -32,7 +32,7 @@ def kinship(document: Json, other: Json) -> Kinship:
     ):
         return Kinship.DIFFERENT
     counters = other["ledger"].get("counters", {})
-    # An id that the other has counted and no longer holds was cleared, unless it is truncated.
+    # An id that the other has counted and lacks was cleared, unless it is truncated.
     lacking = any(
         other.get("truncated") or number_of(node_id) > counters.get(kind_of(node_id), 0)
         for node_id in ours.keys() - theirs.keys()

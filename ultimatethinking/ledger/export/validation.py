@@ -274,18 +274,18 @@ def validate(candidate: object) -> Json:
         first = error.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")
         raise Damaged(first["loc"], cause[0].lower() + cause[1:]) from None
-    for entry_id, cause in contradictions(document):
-        raise Damaged(_path_to(document, entry_id), cause)
+    for some_id, cause in contradictions(document):
+        raise Damaged(_path_to(document, some_id), cause)
     document["updatedAt"] = _timestamp(document["updatedAt"])
     links = (*document["ledger"].get("linksSent", ()), *document["ledger"].get("linksReceived", ()))
-    for entry in (document, *document["thoughts"], *document.get("records", ()), *links):
-        entry["createdAt"] = _timestamp(entry["createdAt"])
+    for part in (document, *document["thoughts"], *document.get("records", ()), *links):
+        part["createdAt"] = _timestamp(part["createdAt"])
     return document
 
 
-def _path_to(document: Json, entry_id: str) -> tuple[str | int, ...]:
+def _path_to(document: Json, some_id: str) -> tuple[str | int, ...]:
     for name in _LISTS:
-        for position, entry in enumerate(document.get(name, ())):
-            if entry["id"] == entry_id:
+        for position, part in enumerate(document.get(name, ())):
+            if part["id"] == some_id:
                 return name, position
     return ("ledger",)

@@ -101,7 +101,7 @@ class GetThinkingHistory(_PlannerTool[HistoryInput]):
             nodes = [node for node in nodes if node.branch == stored_name]
         start = cursor_number(args.cursor)
         entries = (
-            (node.order, "thoughts", _history_entry(node, call.session_id))
+            (node.order, "thoughts", _describe_node(node, call.session_id))
             for node in nodes[-int(args.limit) :]
             if node.order >= start
         )
@@ -163,7 +163,7 @@ def _invalid_recommendations(step: Json) -> Iterator[Json]:
                 }
 
 
-def _history_entry(node: Node, session_id: str | None) -> Json:
+def _describe_node(node: Node, session_id: str | None) -> Json:
     entry = {"session_id": session_id, **planner_arguments(node), "created_at": node.created_at}
     return entry | mark(node.flagged)
 
