@@ -73,7 +73,8 @@ def test_the_examples_check_fires_and_its_tool_writes_a_record(new_server, examp
     server.finish()
 
     without_it = Agent(new_server("--dir", tmp_path / "store"))
-    assert without_it.revise(1, "Measured: 900.", number=3)["stale"] == ["t2", "r1"]
+    assert without_it.revise(1, "Measured: 900.", number=3)["stale"] == ["t2"]
+    assert [record["status"] for record in without_it.export()["records"]] == ["stale"]
 
 
 def test_faulty_plugins_are_reported_and_lose_nothing(new_server, tmp_path):

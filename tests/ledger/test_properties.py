@@ -29,7 +29,8 @@ def test_nothing_active_depends_on_or_is_settled_by_anything_fallen(seed):
             assert not (node.active and any(map(ledger.has_fallen, node.depends_on)))
             assert not any(map(ledger.has_fallen, node.refuted_by + node.restored_by))
             if before.get(node.id) == "active" and node.status == "stale":
-                assert node.id in reply["stale"]
+                is_told = node.is_thought or node.id in ledger.dependents
+                assert (node.id in reply.get("stale", ())) == is_told
             if before.get(node.id) == "refuted" and node.active:
                 assert node.id in reply["reopened"]
             assert before.get(node.id) != "revised" or node.status == "revised"
