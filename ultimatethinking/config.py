@@ -65,6 +65,7 @@ class Settings:
     max_sessions: int = 10
     max_reply_bytes: int = 30_000
     log_thoughts: bool = True
+    recall: bool = True  # whether earlier work is offered unasked
 
     def __post_init__(self) -> None:
         for name, least in _MINIMUMS.items():
@@ -119,6 +120,7 @@ def load_settings(
         toolsets=_names(given("toolsets")) or None,
         disabled_checks=frozenset(_names(given("disabled_checks"))),
         log_thoughts=not quiet,
+        recall=_is_on("recall", given("recall") or "on"),
         **values,
     )
     return settings if workspace else settings.started_in(settings.workspace, environ)
@@ -158,6 +160,12 @@ def _peer_history_size(environ: Mapping[str, str]) -> int | None:
 
 def _names(text: str) -> tuple[str, ...]:
     return tuple(name.strip().lower() for name in text.split(",") if name.strip())
+
+
+def _is_on(name: str, text: str) -> bool:
+    if text.lower() not in ("on", "true", "1", "yes", "off", "false", "0", "no"):
+        raise Refusal(f"--{name} ({PREFIX}{name.upper()}) must be on or off, not {text!r}.")
+    return text.lower() in ("on", "true", "1", "yes")
 
 
 def _whole_number(name: str, text: str) -> int:

@@ -32,6 +32,7 @@ LAST_CALLS = [
     ("sequential_thinking", thought("Not met.", 2, refutes=["t1"], sessionId="other")),
     ("sequential_thinking", thought("It is so.", 4, resolves=["other/t2"])),
     *[("reflect_and_critique", {})] * 8,
+    ("sequential_thinking", thought("A new chain is told of a.py:1", 1)),
     ("clear_session", {}),
     ("create_thinking_session", {"estimatedThoughts": 5, "sessionId": KEY.id}),
 ]

@@ -1,5 +1,6 @@
 """The built-in checks. Among findings of one level, those of earlier checks come first."""
 
+from ultimatethinking.checks.already_refuted import AlreadyRefuted
 from ultimatethinking.checks.ambiguous_reference import AmbiguousReference
 from ultimatethinking.checks.arithmetic import Arithmetic
 from ultimatethinking.checks.broken_citation import BrokenCitation
@@ -29,6 +30,7 @@ CHECKS: list[type[Check]] = [
     OutdatedRun,
     UnseenRun,
     UnknownReference,
+    AlreadyRefuted,
     AmbiguousReference,
     ContradictedClaim,
     OutdatedFigure,

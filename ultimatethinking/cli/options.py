@@ -15,7 +15,14 @@ def add_workspace_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workspace", help="the project's folder (default: the working directory)")
 
 
+def add_recall_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--recall", metavar="on|off", help="offer earlier work unasked (default: on)"
+    )
+
+
 def add_tool_options(parser: argparse.ArgumentParser) -> None:
+    add_recall_option(parser)
     parser.add_argument(
         "--toolsets", metavar="NAMES", help="default: core,session,analysis,cognitive"
     )

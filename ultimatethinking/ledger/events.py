@@ -69,6 +69,7 @@ class ThoughtAdded(Event):
     branches_from: str | None = None
     items: list[NamedItem] | None = None  # those that it lists, or takes over by revising
     branch: str | None = None  # a name to add to the session's `branches`
+    anchors: list[Json] | None = None
     finishes_goal: bool | None = None  # it closes a chain under a goal with nothing to tick
     # Its links to other sessions. The status, on arrival, of each qualified id that was found:
     found_elsewhere: dict[str, str] | None = None
@@ -134,6 +135,16 @@ class RunsCited(Event):
 
     thought: str
     receipts: list[Receipt]
+
+
+@dataclass
+class Recalled(Event):
+    """A reply offered this earlier work. Only its ids are logged, never its text."""
+
+    TYPE = "recalled"
+    FOLLOWS_THOUGHT = True
+
+    ids: list[str]
 
 
 @dataclass

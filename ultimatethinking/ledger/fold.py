@@ -46,6 +46,7 @@ def _thought(event: events.ThoughtAdded, ledger: Ledger, effects: Effects) -> No
     node.revises = [event.revises] if event.revises else []
     node.refutes, node.resolves = event.refutes or [], event.resolves or []
     node.branches_from = event.branches_from
+    node.anchors = event.anchors or []
     node.found_elsewhere, node.stale_from = event.found_elsewhere or {}, event.stale_from
     ledger.counters["chain"] = max(node.chain, ledger.counters.get("chain", 0))
     if event.branch is not None:
@@ -111,6 +112,11 @@ def _findings(event: events.ThoughtChecked, ledger: Ledger, effects: Effects) ->
 def _receipts(event: events.RunsCited, ledger: Ledger, effects: Effects) -> None:
     ledger.nodes[event.thought].receipts = event.receipts
     effects.amended.add(event.thought)
+
+
+@_apply.register
+def _recalled(event: events.Recalled, ledger: Ledger, effects: Effects) -> None:
+    ledger.recalled += event.ids
 
 
 @_apply.register

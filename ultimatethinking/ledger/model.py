@@ -116,6 +116,7 @@ class Node:
 
     findings: list[LoggedFinding] = field(default_factory=list, metadata=SHOWN)
     receipts: list[Receipt] = field(default_factory=list, metadata=SHOWN)  # of the runs it cites
+    anchors: list[Json] = field(default_factory=list)  # the code that it names: see `anchors`
     memos: Json = field(default_factory=dict)  # what a check noted for later, by check code
 
     @property
@@ -180,6 +181,12 @@ class Node:
         """What one of its LINK_FIELDS named that was found, in this session or another."""
         elsewhere = (i for i in self.fields.get(link, ()) if i in self.found_elsewhere)
         return [*getattr(self, link), *elsewhere]
+
+    @property
+    def linked_ids(self) -> set[str]:
+        """What it links to. An id of another session is as the caller wrote it."""
+        written = (name for link in LINK_FIELDS for name in self.fields.get(link, ()))
+        return {*written, *self.revises}
 
     def prose(self) -> list[str]:
         return prose_of(self.fields)

@@ -53,6 +53,8 @@ class Ledger:
     evicted_records: int = 0  # only those that left ahead of older thoughts
     # The last thought's digest and what it changed, while sending it again would be a retry.
     last_call: Json | None = None
+    # The earlier work that replies have offered, each as `SESSION/t3`.
+    recalled: list[str] = field(default_factory=list)
     # The `resolves` and `refutes` that its thoughts have in effect on other sessions: see
     # `ThoughtAdded.links_sent`, to which `thought` is added. Once they are withdrawn, only
     # `session` and `createdAt` remain, so that the other session can still be told.

@@ -15,6 +15,7 @@ from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.plugin import Check, Finding, Thought, View
 from ultimatethinking.plugin.paged import Pager
 from ultimatethinking.project.files import ProjectFiles
+from ultimatethinking.recall.project import Recall
 from ultimatethinking.store.stored_sessions import StoredSessions
 
 if TYPE_CHECKING:
@@ -33,11 +34,17 @@ class CallInfo(NamedTuple):
     session_workspace: str = ""  # where the session is stored, which may be another folder
     # The commands that were seen to run in the user's checkout. None where none can be read.
     runs: Callable[[], "RunEvidence | None"] = lambda: None
+    recall: Recall | None = None  # the project's earlier work; None when a file is being linted
+    stand_in: bool = False  # whether the tool stands in for another server's
     reply_budget: int = 0  # the bytes left for the tool's own part of the reply
     redacted: Sequence[tuple[str, str]] = ()  # the field and kind of each credential replaced
     # Whether other agents may be writing to the session too, and could each name their own instead.
     may_be_shared: bool = False
     sent: Mapping[str, Any] | None = None  # the arriving thought, before its links became ids
+
+    @property
+    def session(self) -> tuple[str, str | None]:
+        return self.session_workspace, self.session_id
 
 
 class CallView(View):

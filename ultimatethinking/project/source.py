@@ -67,10 +67,15 @@ class Source:
 
     def copies(self, anchor: int, count: int, fingerprint: str) -> int | None:
         """How often the file has that passage. None if there are too many places to try."""
+        places = self.places(anchor, count, fingerprint)
+        return None if places is None else len(places)
+
+    def places(self, anchor: int, count: int, fingerprint: str) -> list[int] | None:
+        """The lines at which that passage starts. None if there are too many places to try."""
         starts = self._by_anchor.get(anchor, ())
         if len(starts) > _MOST_PLACES:
             return None
-        return sum(self.fingerprint(line, count) == fingerprint for line in starts)
+        return [line for line in starts if self.fingerprint(line, count) == fingerprint]
 
     @cached_property
     def _stripped(self) -> list[str]:

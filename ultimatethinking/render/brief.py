@@ -60,6 +60,8 @@ def _entry(entry: Json) -> str:
         notes.append(f"{entry['status']} by {_id(entry['by'])}")
     elif "status" in entry:
         notes.append(entry["status"])
+    if "changed" in entry:
+        notes.append("its code has changed since")
     if "cause" in entry:
         notes.append(f"rests on fallen {_id(entry['cause'])}")
     if entry.get("about"):

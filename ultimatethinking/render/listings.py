@@ -48,9 +48,11 @@ def match_lines(matches: Sequence[Json], here: str) -> Iterator[Line]:
     """A line each, whole, so that it can be piped on and the match is never cut off."""
     for match in matches:
         spans = [(match["sessionId"], "cyan"), (f" {match['id']} ", "bold")]
-        spans.append((match["status"], STATUS_STYLES[match["status"]]))
+        spans.append((match["status"], STATUS_STYLES.get(match["status"], "")))
         if match["workspace"] != here:
             spans.append((f" ({match['workspace']})", "dim"))
+        if "changed" in match:
+            spans.append((" [code changed]", "yellow"))
         if "flagged" in match:
             spans.append((f" [{match['flagged']}]", "red"))
         yield Line([*spans, (f": {match['excerpt']}", "")], next_margin="    ")

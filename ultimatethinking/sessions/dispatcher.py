@@ -11,6 +11,7 @@ from typing import Any
 import orjson
 
 from ultimatethinking.analysis.entries import MOST_FINDINGS
+from ultimatethinking.checks.already_refuted import with_reasons
 from ultimatethinking.config import PREFIX, Settings
 from ultimatethinking.errors import SHORT_OF_MEMORY, Refusal, StoreError, StoreRepaired, where
 from ultimatethinking.ledger.export.document import describe_node
@@ -18,6 +19,7 @@ from ultimatethinking.ledger.model import Json
 from ultimatethinking.plugin.builtin import CallInfo
 from ultimatethinking.project.files import CallFiles
 from ultimatethinking.project.runs.watch import CallRuns
+from ultimatethinking.recall.project import Recall
 from ultimatethinking.sessions.cache import OpenSession, SessionCache
 from ultimatethinking.sessions.delivery import Delivered, Delivery, Sender, delete_sessions
 from ultimatethinking.sessions.registry import Registry, takes_session_id
@@ -75,6 +77,7 @@ class Dispatcher:
         self._cache = SessionCache(store, settings)
         self._scope = Scope(store, settings if local else settings.kept_to(settings.workspace))
         self._stored = StoredSessions(self._scope)
+        self._recall = Recall(self._scope, settings, reads_files=local)
         self._has_recorded_places = False
         self._router = Router(self._scope, self._cache, has_current=local)
         self._has_replied = False
@@ -240,6 +243,8 @@ class Dispatcher:
             session_workspace=session.key.workspace,
             files=CallFiles(self._settings).for_a_thought if self._local else lambda: None,
             runs=CallRuns(self._settings, self._started).evidence if self._local else lambda: None,
+            recall=self._recall,
+            stand_in=call.tool.stand_in,
             reply_budget=self._settings.max_reply_bytes - size_of(_envelope(call)),
             page=partial(session.readings.page, self._store),
             redacted=call.redacted,
@@ -254,6 +259,8 @@ class Dispatcher:
         if call.choice.resumed and (changed := transaction.recheck_chain()):
             findings = [*reply.get("findings", ()), *(finding.as_reply() for finding in changed)]
             reply["findings"] = findings[:MOST_FINDINGS]
+        if isinstance(reply.get("findings"), list):
+            reply["findings"] = with_reasons(reply["findings"], self._recall)
         first = {"id": reply["id"]} if "id" in reply else {}
         if call.notes and isinstance(reply.get("note"), str):
             reply["note"] = " ".join([reply["note"], *call.notes])

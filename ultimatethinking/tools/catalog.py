@@ -16,7 +16,8 @@ from ultimatethinking.tools.compat.planner import ClearThinkingHistory, GetThink
 from ultimatethinking.tools.compat.reference import ReferenceThinking
 from ultimatethinking.tools.goals import SetSessionGoal, UpdateGoalProgress
 from ultimatethinking.tools.history import GetThoughtHistory
-from ultimatethinking.tools.retrieval import SearchThoughts, SummarizeSession
+from ultimatethinking.tools.retrieval import SummarizeSession
+from ultimatethinking.tools.search import SearchThoughts
 from ultimatethinking.tools.session import ClearSession, CreateThinkingSession, GetSessionInfo
 from ultimatethinking.tools.sharing import ExportSession, GetThoughtGraph
 from ultimatethinking.tools.thinking import SequentialThinking

@@ -15,6 +15,7 @@ from ultimatethinking.plugin import Continued, Outcome, Refusal, View
 from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.tools.arguments.types import Arguments, ThoughtNumber
 from ultimatethinking.tools.base import BuiltinTool, Intent
+from ultimatethinking.tools.related import goal_text, with_related_to_goal
 
 
 class Milestone(Arguments):
@@ -32,8 +33,15 @@ def goal_draft(
     return NewGoal(title, description, criteria, due)
 
 
-def with_goal_reply(ledger: Ledger, drafts: Sequence[Draft]) -> Outcome:
-    return Continued(events=drafts, then=lambda _: Outcome({"goal": describe_goal(ledger)}))
+def with_goal_reply(view: View, drafts: Sequence[Draft]) -> Outcome:
+    ledger = ledger_of(view)
+    before = goal_text(ledger)
+
+    def answer(_: object) -> Outcome:
+        reply = {"goal": describe_goal(ledger)}
+        return Outcome(reply) if goal_text(ledger) == before else with_related_to_goal(view, reply)
+
+    return Continued(events=drafts, then=answer)
 
 
 class GoalInput(Arguments):
@@ -55,7 +63,7 @@ class SetSessionGoal(BuiltinTool[GoalInput]):
 
     def run(self, view: View, args: GoalInput) -> Outcome:
         draft = goal_draft(args.title, args.description, args.criteria, args.milestones)
-        return with_goal_reply(ledger_of(view), [draft])
+        return with_goal_reply(view, [draft])
 
 
 class ProgressInput(Arguments):
@@ -86,13 +94,13 @@ class UpdateGoalProgress(BuiltinTool[ProgressInput]):
         if not ledger.goal:
             raise Refusal("This session has no goal: call set_session_goal first.")
         if args.mark_all_complete:
-            return with_goal_reply(ledger, [Ticked([], args.completed is not False)])
+            return with_goal_reply(view, [Ticked([], args.completed is not False)])
         if args.criteria_id:
             item = _find(ledger, "criteriaId", args.criteria_id, ledger.goal.criteria)
         else:
             item = _find(ledger, "milestoneId", args.milestone_id or "", ledger.goal.milestones)
         completed = not item.completed if args.completed is None else args.completed
-        return with_goal_reply(ledger, [Ticked([item.id], completed)])
+        return with_goal_reply(view, [Ticked([item.id], completed)])
 
 
 def _find(ledger: Ledger, field: str, name: str, known: list[str]) -> Item:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ultimatethinking.checks.already_refuted import with_reasons
 from ultimatethinking.ledger.export.document import describe_node
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.qualified_ids import is_qualified, qualify, split_qualified
@@ -52,7 +53,14 @@ class GetThoughtHistory(BuiltinTool[HistoryInput]):
         else:
             # The cursor is a place in the session, so it stays good as the window moves.
             entries = ((n.order, "thoughts", describe_node(n)) for n in nodes if n.order >= start)
-        return Outcome(page({"thoughts": []}, entries, call.reply_budget))
+        shown = ((place, name, _explained(view, entry)) for place, name, entry in entries)
+        return Outcome(page({"thoughts": []}, shown, call.reply_budget))
+
+
+def _explained(view: View, thought: Json) -> Json:
+    if "findings" in thought:
+        thought["findings"] = with_reasons(thought["findings"], call_of(view).recall)
+    return thought
 
 
 def _from_elsewhere(stored: StoredSessions, by_session: dict[str, list[str]]) -> Iterator[Json]:

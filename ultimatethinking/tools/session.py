@@ -59,7 +59,7 @@ class CreateThinkingSession(BuiltinTool[CreateInput]):
         if args.goal_title or args.goal_description or args.criteria or args.milestones:
             title = args.goal_title or (ledger.goal.title if ledger.goal else "Untitled")
             drafts.append(goal_draft(title, args.goal_description, args.criteria, args.milestones))
-        return with_goal_reply(ledger, drafts)
+        return with_goal_reply(view, drafts)
 
 
 class GetSessionInfo(BuiltinTool[Arguments]):

@@ -8,6 +8,7 @@ from pydantic import Field
 from ultimatethinking.analysis.entries import entry, findings_reply
 from ultimatethinking.ledger import goals
 from ultimatethinking.ledger.drafts import NewThought
+from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.event_builders import digest, starts_chain
 from ultimatethinking.ledger.kinds import Kind, kind_of
 from ultimatethinking.ledger.model import Category, Json
@@ -19,6 +20,7 @@ from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.tools.arguments.fillers import is_filler_branch
 from ultimatethinking.tools.arguments.types import Arguments, Id, Percent, ThoughtNumber
 from ultimatethinking.tools.base import BuiltinTool, Intent, Route
+from ultimatethinking.tools.related import with_related_to_thought
 
 _OPENED_LENGTH = 40
 # JavaScript clients use branch names as keys, where these would reach Object.prototype.
@@ -128,10 +130,11 @@ class SequentialThinking(BuiltinTool[ThoughtInput]):
         progress_before = goals.progress(ledger)
         unfinished = _unfinished(ledger, fields)
 
-        def answer(_: object) -> Outcome:
+        def answer(effects: Effects) -> Outcome:
             progress = goals.progress(ledger)
             changed = {"goalProgress": progress} if progress != progress_before else {}
-            return Outcome(_reply(ledger) | changed | unfinished)
+            reply = _reply(ledger) | changed | unfinished
+            return with_related_to_thought(view, reply, effects.added[-1])
 
         return Continued(events=[NewThought(fields)], then=answer)
 

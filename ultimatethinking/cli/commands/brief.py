@@ -7,9 +7,11 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
+from ultimatethinking.analysis.changed_code import mark_changed
 from ultimatethinking.analysis.summary import DEFAULT_HIGHLIGHTS, summarize
 from ultimatethinking.cli import hook, options, stored
 from ultimatethinking.config import CLIENT_PROJECT, Settings, workspace_name
+from ultimatethinking.recall.project import Recall
 from ultimatethinking.render.brief import render_brief
 from ultimatethinking.store.factory import open_store
 from ultimatethinking.store.log import load
@@ -26,6 +28,7 @@ _STAND_INS = ("reference", "tool-planner")  # their tools take no sessionId
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_store_options(parser)
     options.add_workspace_option(parser)
+    options.add_recall_option(parser)
     parser.add_argument(
         "--hook", action="store_true", help="read a hook's JSON on stdin, and answer in its JSON"
     )
@@ -51,13 +54,14 @@ def _brief(settings: Settings) -> str | None:
     if stored.lacks_database(settings):  # Building one from JSON files is for the server to do.
         return None
     with closing(open_store(settings)) as store:
-        latest = Scope(store, settings).unfinished()
+        scope = Scope(store, settings)
+        latest = scope.unfinished()
         ledger = load(store, latest.key) if latest else None
     if not (latest and ledger and ledger.last_thought):
         return None
-    summary = fit(
-        without_empty_lists(summarize(ledger, DEFAULT_HIGHLIGHTS)), settings.max_reply_bytes
-    )
+    summary = summarize(ledger, DEFAULT_HIGHLIGHTS)
+    mark_changed(summary, ledger, Recall(scope, settings).code(), latest.key.workspace)
+    summary = fit(without_empty_lists(summary), settings.max_reply_bytes)
     resumable = latest.origin not in _STAND_INS
     return render_brief(summary, latest.key.id, latest.updated_at, resumable=resumable)
 

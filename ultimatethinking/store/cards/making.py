@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ultimatethinking.ledger.anchors import anchors_of
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.kinds import SESSION_ITEMS, Kind, id_order
 from ultimatethinking.ledger.model import OPENING_FIELDS, Item, Json, Node, prose_of
@@ -74,7 +75,8 @@ def _node_card(ledger: Ledger, node: Node) -> Card:
         pinned=tagged and status in ("active", "stale"),
         flagged=node.flagged,
         by=node.revised_by or next(iter(node.refuted_by), None),
-        anchors=anchors_of(node),
+        anchors=anchors_of(ledger, node),
+        commands=tuple(dict.fromkeys(receipt["command"] for receipt in node.receipts)),
     )
 
 
@@ -106,7 +108,6 @@ def _item_card(ledger: Ledger, item: Item) -> Card:
         role = Role.OPEN_QUESTION
     elif item.kind is Kind.ASSUMPTION and status == "refuted":
         role = Role.DEAD_END
-    # An item is about the code that the thought which raised it was about.
     raiser = next(iter(ledger.nodes_of(item.holders)), None)
     return Card(
         id=item.id,
@@ -117,12 +118,8 @@ def _item_card(ledger: Ledger, item: Item) -> Card:
         role=role,
         flagged=ledger.is_flagged(item),
         by=next(iter(item.refuted_by), None),
-        anchors=anchors_of(raiser) if raiser else (),
+        anchors=anchors_of(ledger, item),
     )
-
-
-def anchors_of(node: Node) -> tuple[Json, ...]:
-    return ()
 
 
 def _joined(texts: list[str]) -> str:

@@ -1,0 +1,162 @@
+"""Anchors tie a thought to the code that it names, so that a later change to it can be told.
+
+An anchor is a mark of some lines (see `marks`), or a `path` and a `fingerprint` of a whole file.
+Its path starts at the checkout's root, so it means the same in every subfolder and worktree.
+"""
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from ultimatethinking.config import Settings
+from ultimatethinking.project.checkout import Checkout
+from ultimatethinking.project.files import MOST_FILES, CallFiles, ProjectFiles, Unread
+from ultimatethinking.project.marks import Mark, has_changed, mark_lines
+from ultimatethinking.project.source import Source
+from ultimatethinking.prose.citations import Citation
+from ultimatethinking.prose.path_mentions import read_places
+
+Anchor = Mark
+
+_MOST_FILES_CHECKED = 100  # for one reply
+_SECONDS_NAMES_ARE_KEPT = 60
+
+
+class Code:
+    """The checkout's files, as one call sees them."""
+
+    def __init__(self, checkout: Checkout, settings: Settings) -> None:
+        self._checkout, self._settings, self._call = checkout, settings, CallFiles(settings)
+        # Nothing outside a workspace that was given is opened, even if its checkout is larger.
+        self._confined = not settings.start_folder
+        self._top = checkout.start if self._confined else checkout.root
+        self._sources: dict[str, Source | Unread] = {}
+
+    def anchors_in(self, texts: Sequence[str]) -> list[Anchor]:
+        """One for each passage that the texts name, and for each file named without its lines."""
+        citations, paths = read_places(texts)
+        anchors: list[Anchor] = []
+        for citation in citations:
+            anchor = self._of_lines(citation)
+            if anchor and anchor not in anchors:
+                anchors.append(anchor)
+        for written in paths:
+            anchor = self._of_file(written)
+            if anchor and all(anchor["path"] != other["path"] for other in anchors):
+                anchors.append(anchor)
+        return anchors[:MOST_FILES]
+
+    def path_of(self, written: str) -> str | None:
+        """A path as anchors spell it, whether or not it exists. None if it is outside."""
+        path = Path(os.path.normpath(self._checkout.start / written))
+        return _spelled(path, self._checkout.root)
+
+    def has_changed(self, anchors: Iterable[Anchor], workspace: str) -> bool:
+        """A file that cannot be read counts as unchanged, since we cannot tell.
+
+        `workspace` is the folder that they were made in. Format 1 spelled paths from there.
+        """
+        for anchor in anchors:
+            path = anchor["path"]
+            if anchor.get("fromWorkspace"):
+                path = _spelled(Path(workspace, path), self._checkout.root)
+            source = self._source(path) if path else Unread.UNKNOWN
+            if source is Unread.MISSING:
+                return True
+            if isinstance(source, Source) and (
+                has_changed(source, anchor)
+                if "line" in anchor
+                else _fingerprint(source) != anchor["fingerprint"]
+            ):
+                return True
+        return False
+
+    def lines_now(self, anchor: Anchor) -> range:
+        """Where its lines are today, or were if they are gone. Empty for a whole file."""
+        if "line" not in anchor:
+            return range(0)
+        line, count = anchor["line"], anchor["count"]
+        if isinstance(source := self._source(anchor["path"]), Source):
+            starts = source.places(anchor["anchor"], count, anchor["fingerprint"]) or ()
+            if len(starts) >= anchor["copies"]:  # or only a twin of the passage is left
+                line = min(starts, key=lambda start: abs(start - anchor["line"]), default=line)
+        return range(line, line + count)
+
+    def _of_lines(self, citation: Citation) -> Anchor | None:
+        found = self._find(citation.path) or self._find_by_name(citation.path)
+        if not found:
+            return None
+        files, path, spelled = found
+        cited = replace(citation, path=str(path))
+        # In prose, the words in quotes after a place are often not a quote of it.
+        mark = mark_lines(files, cited) or mark_lines(files, replace(cited, quote=None))
+        return mark | {"path": spelled} if mark else None
+
+    def _of_file(self, written: str) -> Anchor | None:
+        if not (found := self._find(written)):
+            return None
+        files, path, spelled = found
+        source = files.read(str(path))
+        if not isinstance(source, Source):
+            return None
+        return {"path": spelled, "fingerprint": _fingerprint(source)}
+
+    def _find(self, written: str) -> tuple[ProjectFiles, Path, str] | None:
+        """The reader for a file that exists, its whole path, and its path as anchors spell it."""
+        for base in dict.fromkeys((self._checkout.start, self._top)):
+            path = os.path.normpath(os.path.join(base, written))  # noqa: PTH118 - far quicker
+            for top, (root, files) in self._readers.items():
+                # By spelling first: on Windows, even looking at a network path connects to it.
+                if path.startswith(top) and os.path.isfile(path):  # noqa: PTH113 - never raises
+                    return files, Path(path), Path(path).relative_to(root).as_posix()
+        return None
+
+    def _find_by_name(self, written: str) -> tuple[ProjectFiles, Path, str] | None:
+        """Agents often cite `pool.py:42` for `src/db/pool.py`. It counts if only one file fits."""
+        if os.path.isabs(written) or "." not in written:  # noqa: PTH117
+            return None
+        period = int(time.monotonic() // _SECONDS_NAMES_ARE_KEPT)
+        paths = _listing(self._top, self._settings, period).ending_in(written) or ()
+        return self._find(str(self._top / paths[0])) if len(paths) == 1 else None
+
+    @cached_property
+    def _readers(self) -> dict[str, tuple[Path, ProjectFiles]]:
+        """By the folder that each may read, innermost first, since worktrees can be nested."""
+        if self._confined:
+            tops = {self._top: self._checkout.root}
+        else:
+            tops = {root: root for root in sorted(self._checkout.worktrees(), reverse=True)}
+        return {
+            os.path.join(top, ""): (root, ProjectFiles(top, self._call))  # noqa: PTH118
+            for top, root in tops.items()
+        }
+
+    def _source(self, path: str) -> Source | Unread:
+        if path not in self._sources and len(self._sources) < _MOST_FILES_CHECKED:
+            files = ProjectFiles(self._top, self._call)  # a new one, as each opens only a few
+            self._sources[path] = files.read(str(self._checkout.root / path))
+        return self._sources.get(path, Unread.UNKNOWN)
+
+
+def place_of(anchor: Anchor) -> str:
+    """Such as `src/pool.py:42-44`, as it was when the anchor was made."""
+    if "line" not in anchor:
+        return str(anchor["path"])
+    return str(Citation(anchor["path"], anchor["line"], anchor["line"] + anchor["count"] - 1))
+
+
+def _spelled(path: Path, root: Path) -> str | None:
+    return path.relative_to(root).as_posix() if path.is_relative_to(root) else None
+
+
+def _fingerprint(source: Source) -> str:
+    return source.fingerprint(1, len(source.lines))
+
+
+@lru_cache(maxsize=1)
+def _listing(top: Path, settings: Settings, period: int) -> ProjectFiles:
+    """Listing a project's files is slow, so one listing serves for a period of time."""
+    return ProjectFiles(top, CallFiles(settings))

@@ -1,0 +1,53 @@
+"""Finds what may be paths of files in prose. It touches no file, so most of them are not."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from ultimatethinking.prose.citations import Citation, read_citations
+from ultimatethinking.prose.surroundings import regex
+
+MOST_PATHS = 40
+
+_HINT = r"[./\\:][A-Za-z0-9_]"
+_NAME = r"[^\s\"'`“”‘’,;=<>|*?(){}\[\]：，。、（）]{1,300}+"
+# It has a folder or an extension that starts with a letter, as `bin/run` and `pool.py` have.
+_PATH_LIKE = r"[^\W\d]/\w|\w/\.?[^\W\d]|\.[A-Za-z]\w*$"
+_LINES = r"[Ll]ines? ([1-9][0-9]{0,8})(?:(?:[-–]| to )([0-9]{1,9}))?\b"
+_LINES_OF_PATH = rf"\b{_LINES} (?:of|in) `?({_NAME})"
+_AFTER_PATH = rf"[`\"']?,? \(?(?:(?:at|on|around|near) )?{_LINES}"
+
+
+def may_name_files(texts: Sequence[str]) -> bool:
+    """A quick test, which most plain thoughts fail."""
+    return any(map(regex(_HINT).search, texts))
+
+
+def read_places(texts: Sequence[str]) -> tuple[list[Citation], list[str]]:
+    """The lines that the texts name, and the paths that they name with or without lines.
+
+    Lines are written `pool.py:42`, `line 42 of pool.py` or `pool.py, line 42`.
+    """
+    citations = read_citations(texts)
+    paths: dict[str, None] = {}
+    for text in texts:
+        for name in regex(_NAME).finditer(text):
+            if path := _path(name[0]):
+                paths[path] = None
+                if lines := regex(_AFTER_PATH).match(text, name.end()):
+                    citations.append(_citation(path, lines[1], lines[2]))
+        if "ine" in text:
+            for lines in regex(_LINES_OF_PATH).finditer(text):
+                if path := _path(lines[3]):
+                    citations.append(_citation(path, lines[1], lines[2]))
+    return citations[:MOST_PATHS], list(islice(paths, MOST_PATHS))
+
+
+def _path(word: str) -> str | None:
+    if word.isalpha() or "://" in word:
+        return None
+    path = regex(r"(?:(?::[^\\/]|#).*|[.:!]+)$").sub("", word).lstrip("@").replace("\\", "/")
+    return path if path.isprintable() and regex(_PATH_LIKE).search(path) else None
+
+
+def _citation(path: str, first: str, last: str | None) -> Citation:
+    return Citation(path, int(first), max(int(first), int(last or 0)))

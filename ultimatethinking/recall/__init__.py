@@ -1,0 +1,1 @@
+"""Reads a project's earlier work from its cards: what held, what failed, and what is open."""
