@@ -253,7 +253,7 @@ def test_an_edit_is_not_taken_for_what_the_next_command_wrote(agent, repository,
     repository.write(path, "second")
     ran("python fuzz.py", "0 bad", client=gemini)
     [finding] = conclude(agent, PASSED, "$ python fuzz.py => 0 bad")["findings"]
-    assert finding["message"].startswith(f"{path} changed after `pytest -q`")
+    assert finding["message"].startswith(f"{path} changed after `pytest`")
 
 
 @pytest.mark.parametrize(

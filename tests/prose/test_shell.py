@@ -51,3 +51,14 @@ def test_where_output_goes_and_what_runs_on():
 )
 def test_any_text_can_be_read(unit):
     assert len(read_steps(unit * 10_000)) <= 200
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("/opt/venv/bin/python -B -m pytest -q -k slow tests/a.py /tmp/b.py", "pytest tests/a.py"),
+        ("npm run test:unit -- --bail", "npm run test:unit"),
+    ],
+)
+def test_a_steps_name_has_no_option_and_no_outside_path(line, name):
+    assert read_steps(line)[0].name == name

@@ -10,7 +10,8 @@ from ultimatethinking.plugin.gap import GapCheck
 from ultimatethinking.plugin.repairable import Repairable
 from ultimatethinking.project.examples import citing
 from ultimatethinking.project.receipts import Receipt, changed_names, has_failed_since, is_outdated
-from ultimatethinking.prose.text import shorten
+from ultimatethinking.prose.run_citations import read_run_citation
+from ultimatethinking.prose.shell import read_steps
 
 
 class OutdatedRun(GapCheck, Repairable):
@@ -55,12 +56,22 @@ def _settles_something(ledger: Ledger, node: Node) -> bool:
 
 
 def _messages(node: Node) -> list[str]:
-    return [_message(receipt) for receipt in node.receipts if is_outdated(receipt)]
+    return [_message(node, receipt) for receipt in node.receipts if is_outdated(receipt)]
 
 
-def _message(receipt: Receipt) -> str:
+def _name(entry: str, receipt: Receipt) -> str:
+    if citation := read_run_citation(entry):
+        return citation.name
+    opening = entry[:300].casefold()
+    named = (
+        s for s in read_steps(receipt["command"]) if s.words and s.program.casefold() in opening
+    )
+    return next((f"`{step.name}`" for step in named), "the command")
+
+
+def _message(node: Node, receipt: Receipt) -> str:
     """The time tells one run from the next, so a dismissal does not outlast the run it is about."""
-    command = f"`{shorten(receipt['command'], 120)}`"
+    command = _name(node.evidence[receipt["evidence"]], receipt)
     latest = receipt.get("rerun", receipt)
     when = f"{latest['at'][11:19]} UTC"
     if has_failed_since(receipt):

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from ultimatethinking.prose.credentials import REDACTED
+from ultimatethinking.prose.shell import read_steps
 from ultimatethinking.prose.surroundings import regex
-from ultimatethinking.prose.text import shorten, without_colour
+from ultimatethinking.prose.text import without_colour
 
 _OPENING = r"\s*+`?\$[ \t]++(?=[A-Za-z_./~(\"'$]|\d+[A-Za-z]{2})"
 # An arrow inside quotation marks belongs to the command, as in `node -e "x => x"`.
@@ -27,7 +28,7 @@ class RunCitation:
     @property
     def name(self) -> str:
         """The command, as a finding names it."""
-        return f"`{shorten(self.command, 120)}`"
+        return f"`{' && '.join(step.name for step in read_steps(self.command)[:3])}`"
 
 
 def read_run_citation(entry: str) -> RunCitation | None:

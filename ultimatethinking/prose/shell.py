@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 
 from ultimatethinking.prose.surroundings import regex, word_set
+from ultimatethinking.prose.text import shorten
 
 _MOST_STEPS = 200
 _TOKEN = (
@@ -65,6 +67,17 @@ class Step:
     @property
     def program(self) -> str:
         return self.words[0] if self.words else ""
+
+    @property
+    def name(self) -> str:
+        """The program, its subcommand and its relative paths: how a finding names the step.
+
+        Gemini CLI asks the user before it runs a command whose options or outside paths it has
+        seen in a tool's reply. A finding that says "run it again" must not cause that.
+        """
+        subcommand = takewhile(regex(r"[a-z][\w:-]*").fullmatch, self.words[1:3])
+        paths = filter(regex(r"\w[\w-]*+[./][\w./:-]*").fullmatch, self.words[1:])
+        return shorten(" ".join([self.program, *subcommand, *islice(paths, 2)]), 80)
 
 
 def read_steps(line: str, *, depth: int = 0) -> list[Step]:
