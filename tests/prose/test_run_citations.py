@@ -22,7 +22,7 @@ def test_a_citation_is_read(entry, command, quote):
 
 
 @pytest.mark.parametrize(
-    "entry", ["$ 500 a month", "$5 => $7", "$HOME is unset", "ran $ make", "$ "]
+    "entry", ["$ 500 a month", "$5 => $7", "$ x = y $", "$HOME is unset", "ran $ make", "$ "]
 )
 def test_other_uses_of_a_dollar_sign(entry):
     assert read_run_citation(entry) is None

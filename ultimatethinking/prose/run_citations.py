@@ -9,11 +9,13 @@ from ultimatethinking.prose.shell import read_steps
 from ultimatethinking.prose.surroundings import regex
 from ultimatethinking.prose.text import without_colour
 
-_OPENING = r"\s*+`?\$[ \t]++(?=[A-Za-z_./~(\"'$]|\d+[A-Za-z]{2})"
+# A digit would make it a price, and `$ x = 1 $` is a formula.
+_OPENING = r"\s*+`?\$[ \t]++(?=[A-Za-z_./~(\"'$]|\d+[A-Za-z]{2})(?!\S++ = )"
 # An arrow inside quotation marks belongs to the command, as in `node -e "x => x"`.
 _UP_TO_ARROW = r"(?:(?<!\w)'[^']*+'|\"(?:[^\"\\]|\\.)*+\"|(?!=>|→| -> ).)*+"
 _STATUS = (
-    r"(?i)[\s,;(\[]*+\bexit(?:ed|s)?(?: with)?(?: code| status)?[ :=]{1,2}(-?\d{1,3})\b[\s,;:)\]]*"
+    r"(?i)[\s,;(\[]{0,4}+\bexit(?:ed|s)?(?: with)?(?: code| status)?"
+    r"[ :=]{1,2}(-?\d{1,3})\b[\s,;:)\]]*"
 )
 _NOTHING = r"(?i)\(?(?:no output|nothing|empty)\)?\.?"
 _GAP = rf"\.\.\.|…|\n|\\n|\[{REDACTED[1:-1]}\]"

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from ultimatethinking.analysis.findings import open_findings_of
-from ultimatethinking.checks.outdated_run import OutdatedRun
 from ultimatethinking.ledger.conclusions import neglected
 from ultimatethinking.ledger.goals import basis_of, goal_items, progress
 from ultimatethinking.ledger.kinds import Kind, id_order, kind_of
@@ -102,8 +100,6 @@ def _ruled_out(ledger: Ledger) -> Iterator[str]:
 def _open(ledger: Ledger) -> Iterator[str]:
     for finding in ledger.open_errors(ledger.thoughts.values()):
         yield f"- **{finding.id}** (error in {finding.thought}) {escape(finding.message)}"
-    for finding in open_findings_of(ledger, list(ledger.thoughts.values()), {OutdatedRun.code}):
-        yield f"- **{finding.id}** (outdated run in {finding.thought}) {escape(finding.message)}"
     for chain in sorted(ledger.chains.values(), key=lambda chain: chain.id):
         for node in neglected(chain):
             yield _line(ledger, node, f"stale since {escape(node.stale_from or '')} fell")

@@ -17,10 +17,10 @@ _ONLY_NAMES_PROGRAMS = word_set(
 )
 _INSTALLS = word_set("install i add remove uninstall show info list")
 _INTERPRETERS = word_set("python node ruby perl php bash sh")
-# Their names are ordinary words, or say little until a subcommand follows.
-_VAGUE_PROGRAMS = word_set(
-    "make go just cargo npm pnpm yarn bun deno uv docker kubectl dotnet curl java date sort sleep "
-    "watch open less more tree top free patch yes true false read kill black coverage"
+# These names are no ordinary words, so they mean the program even in a sentence.
+_WELL_KNOWN = word_set(
+    "pytest unittest tox nox mypy pyright ruff pylint flake8 jest vitest mocha tsc eslint rspec "
+    "rubocop phpunit ctest mvn gradle gradlew shellcheck"
 )
 _RUNS_NOTHING = word_set("--help -h --version --collect-only --co --dry-run --list --no-run")
 _NARROWS = word_set("--lf --last-failed --only-failures --onlyChanged --changed")
@@ -59,7 +59,7 @@ def cited_steps(command: str) -> list[Step]:
         replace(step, words=list(takewhile(lambda w: not regex(_ELISION).search(w), step.words)))
         for step in read_steps(command)
     )
-    return [step for step in steps if step.words]
+    return [step for step in steps if step.program]
 
 
 def find(cited: Sequence[Step], ran: Sequence[Step]) -> Match | None:
@@ -97,13 +97,20 @@ def opening_steps(entry: str) -> list[Step]:
     if not opening or regex(r"\s*+[^\s:]++:L?\d").match(entry):
         return []
     steps = read_steps(opening[1])
-    if not steps or not steps[0].words:
+    if not steps or not steps[0].program:
         return []
     program, *arguments = steps[0].words[:10]
-    program = program.lower() if program.istitle() and "." not in program else program
-    says_little = program in _VAGUE_PROGRAMS and (bool(arguments) or not opening[2])
-    least = int(says_little or program in _ONLY_NAMES_PROGRAMS or program in _INTERPRETERS)
-    return [Step([program, *arguments[:count]]) for count in range(len(arguments), least - 1, -1)]
+    if program.lower() in _WELL_KNOWN:
+        program, needed = program.lower(), 0
+    elif program in _ONLY_NAMES_PROGRAMS or program in _INTERPRETERS:
+        # These run all the time, so only an argument that is no option tells which run is meant.
+        needed = 1 + len(list(takewhile(lambda word: word.startswith("-"), arguments)))
+    else:
+        # "make sure" names no run. "make: ok", "./check is clean" and "fuzz.py found none" do.
+        is_label = bool(opening[2]) and not arguments
+        is_file = "." in program or steps[0].written[0].startswith("./")
+        needed = 0 if is_label or is_file else 1
+    return [Step([program, *arguments[:count]]) for count in range(len(arguments), needed - 1, -1)]
 
 
 def runs_directly(match: Match, cited: Step) -> bool:
