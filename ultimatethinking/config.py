@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,8 @@ class Settings:
     max_sessions: int = 10
     max_reply_bytes: int = 30_000
     log_thoughts: bool = True
+    # A session that another process wrote last has lain idle, unless that was less long ago.
+    idle_after: timedelta = timedelta()
     recall: bool = True  # whether earlier work is offered unasked
 
     def __post_init__(self) -> None:

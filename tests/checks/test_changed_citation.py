@@ -1,7 +1,11 @@
+import json
+import os
+
 import pytest
 
-from tests.harness import codes, thought
+from tests.harness import Agent, codes, run_command, thought
 from ultimatethinking.config import Settings
+from ultimatethinking.project.files import ProjectFiles
 from ultimatethinking.sessions.dispatcher import Dispatcher
 from ultimatethinking.sessions.registry import Registry
 from ultimatethinking.store.factory import open_store
@@ -68,3 +72,73 @@ def test_no_file_is_read_for_a_caller_on_another_machine(pool, workspace):
     sent = thought("So.", evidence=["pool.py:3", "pool.py:99"], sessionId="s")
     assert b"findings" not in remote.call("sequential_thinking", sent)
     assert b"fingerprint" not in remote.call("export_session", {"sessionId": "s"})
+
+
+CITED = 'pool.py:3 "max_size = 20"'
+CLOSINGS = {"conclusion": {"category": "conclusion"}, "end": {"nextThoughtNeeded": False}}
+
+
+def findings(agent):
+    return [finding["message"] for finding in agent.call("verify_conclusion").get("findings", [])]
+
+
+@pytest.mark.parametrize("closing", CLOSINGS.values(), ids=CLOSINGS)
+def test_fixing_what_you_cited_is_no_fault_but_a_later_change_is_told(new_server, pool, closing):
+    agent = Agent(new_server())
+    agent.think("The pool is too small.", evidence=[CITED])
+    pool.write_text(POOL.replace("20", "50"))
+    fields = {"references": ["t1"], "reasoning": "It ran out.", "evidence": [CITED], **closing}
+    assert codes(agent.think("Raising it was the fix.", **fields)) == []
+    assert agent.call("verify_conclusion")["verdict"] == "supported"
+    assert findings(agent) == []
+    for size, since in (("60", "t2"), ("70", "t4")):
+        pool.write_text(POOL.replace("20", size))
+        agent.think(f"An afterthought on {size}.")
+        (message,) = findings(agent)
+        assert message.startswith(f"pool.py:3 has changed since {since}, and t1 cites it")
+        agent.think(f"{size} is better still.", **fields)
+        assert findings(agent) == []
+
+
+def test_an_edit_before_any_conclusion_passes_verification(agent, pool):
+    agent.think("The pool is too small.", category="hypothesis", evidence=[CITED])
+    pool.unlink()
+    assert findings(agent) == []
+
+
+@pytest.mark.parametrize("named", [{}, {"sessionId": "s"}], ids=["latest", "named"])
+@pytest.mark.parametrize("is_idle", [True, False])
+def test_a_resume_tells_only_of_changes_since_the_last_thought(
+    new_agent, pool, tmp_path, named, is_idle
+):
+    first = new_agent(tmp_path / "store")
+    first.think("The pool is too small.", evidence=[CITED], **named)
+    pool.write_text(POOL.replace("20", "50"))
+    first.think("I raised it.", **named)
+    first.backend.close()
+    if is_idle:
+        pool.write_text(POOL.replace("20", "60"))
+    later = new_agent(tmp_path / "store")
+    reply = later.think("That was all.", 3, references=["t1"], nextThoughtNeeded=False, **named)
+    assert codes(reply) == ["changed-citation"] * is_idle
+    assert codes(later.call("verify_conclusion", **named)) == ["changed-citation"] * is_idle
+
+
+def test_the_time_between_two_commands_is_not_idle(pool, workspace, tmp_path):
+    def call(sent):
+        words = ("call", "sequential_thinking", json.dumps(sent), "--dir", tmp_path / "store")
+        return json.loads(run_command(*words, cwd=workspace).stdout)
+
+    call(thought("The pool is too small.", evidence=[CITED]))
+    pool.write_text(POOL.replace("20", "50"))
+    reply = call(thought("I raised it.", 2))
+    assert (reply["id"], codes(reply)) == ("t2", [])
+
+
+def test_a_thought_reads_no_file_that_has_not_changed(agent, pool, monkeypatch):
+    os.utime(pool, (0, 0))
+    agent.think("The pool is too small.", evidence=[CITED])
+    opened = []
+    monkeypatch.setattr(ProjectFiles, "read", lambda _, path: opened.append(path))
+    agent.think("Look further.")
+    assert opened == []

@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import time
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
@@ -18,6 +19,7 @@ MOST_FILES = 20  # for one thought, in one folder
 LARGEST_FILE = 1_000_000
 MOST_ENTRIES = 50_000  # in a search of a folder by name
 _WINDOWS_MAX_PATH = 260
+_CLOCK_TICK_SECONDS = 0.1
 
 
 class Unread(Enum):
@@ -123,6 +125,17 @@ class ProjectFiles:
             except (OSError, ValueError):
                 self._read[cited] = Unread.UNKNOWN
         return self._read[cited]
+
+    def stamp(self, cited: str) -> tuple[int, ...] | None:
+        """Differs whenever the file has changed. None if it is missing, or too new to rely on."""
+        try:
+            seen = path.lstat() if (path := self._resolve(cited)) else None
+        except (OSError, ValueError):
+            return None
+        # A second write within one tick of the file system's clock would leave the same times.
+        if not seen or time.time() - seen.st_mtime < _CLOCK_TICK_SECONDS:
+            return None
+        return seen.st_ino, seen.st_size, seen.st_mtime_ns, seen.st_ctime_ns
 
     def read_committed(self, cited: str) -> Source | None:
         """The file as its last commit has it. This starts git, which takes milliseconds."""

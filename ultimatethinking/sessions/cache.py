@@ -24,6 +24,7 @@ class OpenSession(Follower):
         super().__init__(key)
         self.lock = threading.Lock()
         self.users = 0
+        self.was_written_here = False  # by this process, since it was opened
         # False until this process has seen its links to other sessions delivered.
         self.links_delivered = False
         self.readings = Readings(self)

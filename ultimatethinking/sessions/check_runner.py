@@ -1,7 +1,7 @@
 """Runs checks so that none of them, however broken, can lose a thought."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
 from ultimatethinking.plugin.builtin import Redacting, Watching
+from ultimatethinking.plugin.renewing import Renewing
 from ultimatethinking.prose.text import shorten, well_formed
 
 logger = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ class CheckRunner:
         self.most_logged = MOST_LOGGED  # for one thought
         self._checks = checks
         self._watching = [check for check in checks if isinstance(check, Watching)]
+        self._renewing = [check for check in checks if isinstance(check, Renewing)]
         self._redacting = [check for check in checks if isinstance(check, Redacting)]
 
     def redact(self, text: str) -> tuple[str, list[str]]:
@@ -60,6 +62,15 @@ class CheckRunner:
             lambda check: check.recheck(view, Thought(node), node.memos[check.code]),
         )
         return _event(view, node, found, {}, self.most_logged)
+
+    def renewals(self, view: View, arrived: Node | None) -> Iterator[ThoughtChecked]:
+        """The events that bring notes up to date. Apply each before asking for the next."""
+        for check in self._renewing:
+            try:
+                for node, note in check.renew(view, arrived):
+                    yield ThoughtChecked(node.id, memos={check.code: note})
+            except Exception as error:
+                _report(check, error)
 
     def on_receipts(self, view: View, node: Node) -> ThoughtChecked | None:
         """The event that logs which of the thought's runs have become outdated."""

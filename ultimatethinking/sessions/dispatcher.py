@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from ultimatethinking.checks.already_refuted import with_reasons
 from ultimatethinking.config import PREFIX, Settings
 from ultimatethinking.errors import SHORT_OF_MEMORY, Refusal, StoreError, StoreRepaired, where
 from ultimatethinking.ledger.export.document import describe_node
-from ultimatethinking.ledger.model import Json
+from ultimatethinking.ledger.model import Json, stored_time
 from ultimatethinking.plugin.builtin import CallInfo
 from ultimatethinking.project.files import CallFiles
 from ultimatethinking.project.runs.watch import CallRuns
@@ -185,6 +186,7 @@ class Dispatcher:
             with self._store.updating(session.key) as writer:
                 session.catch_up(writer.read(session.position))
                 transaction = self._begin(call, session)
+                transaction.was_idle = self._was_idle(call, session)
                 reply = self._answer(call, transaction)
                 if transaction.changed:
                     session.position = writer.append(transaction.commit())
@@ -194,6 +196,7 @@ class Dispatcher:
                 session.forget()  # it is ahead of the store, so the next call loads it again
             raise
         if session.position:
+            session.was_written_here = True
             self._router.adopt(call.choice, call.caller)
             self._record_places(is_new=session.position.version == 1)
         if transaction.effects.links_sent_changed:
@@ -204,6 +207,16 @@ class Dispatcher:
             if self._on_thought and node.is_thought:
                 self._on_thought(describe_node(node))
         return reply
+
+    def _was_idle(self, call: _Call, session: OpenSession) -> bool:
+        """Whether this write takes up a session that nobody here has been working on."""
+        if call.choice.resumed and call.choice.must_exist:  # The caller asked to resume it.
+            return True
+        last_write = session.ledger.updated_at
+        if session.was_written_here or not self._local or not last_write:
+            return False
+        pause = self._settings.idle_after
+        return not pause or last_write < stored_time(datetime.now(UTC) - pause)
 
     def _deliver(self, call: _Call, sender: Sender, encoded: bytes) -> bytes:
         """Bring other sessions into line with the call's links, and add the news to its reply."""
@@ -256,7 +269,8 @@ class Dispatcher:
         reply = transaction.run(call.parsed.args)
         if call.tool.stand_in:
             return self._encode(call, reply)
-        if call.choice.resumed and (changed := transaction.recheck_chain()):
+        is_taken_up = call.choice.resumed or transaction.was_idle
+        if is_taken_up and (changed := transaction.recheck_chain()):
             findings = [*reply.get("findings", ()), *(finding.as_reply() for finding in changed)]
             reply["findings"] = findings[:MOST_FINDINGS]
         if isinstance(reply.get("findings"), list):

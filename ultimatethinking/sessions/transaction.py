@@ -32,6 +32,8 @@ class Transaction:
         self._events: list[bytes] = []
         self._rewrite = False
         self._at = ""
+        # While this is set, a change to a cited file is news to the agent, and not its own edit.
+        self.was_idle = False
         self.effects = Effects()
         self.to_delete: list[str] = []  # the ids of other sessions, for the dispatcher to remove
 
@@ -56,6 +58,9 @@ class Transaction:
         known = len(self.effects.findings)
         watched = [node.id for node in self._ledger.chain_thoughts() if node.memos and node.active]
         self._log([drafts.Recheck(watched), drafts.RecheckRuns()])
+        if self.was_idle:
+            self.was_idle = False
+            self._renew_notes(None)
         return self.effects.findings[known:]
 
     def commit(self) -> Commit:
@@ -74,6 +79,7 @@ class Transaction:
             if isinstance(draft, drafts.NewThought):
                 self._log_thought(draft)
             elif isinstance(draft, drafts.Recheck):
+                self._renew_notes(None)
                 for node in self._ledger.nodes_of(draft.thoughts):
                     self._apply(self._checks.again(self._view, node))
             elif isinstance(draft, drafts.RecheckRuns):
@@ -96,11 +102,17 @@ class Transaction:
             self._apply(receipts_event(self._call, node, arriving=True))
         view = CallView(ledger, self._call._replace(sent=draft.fields))
         self._apply(self._checks.on_arrival(view, node))
+        self._renew_notes(node)
         # Readers are told whether each run was of the final code, and this may be the last call.
         if (node.ends_chain or ledger.is_conclusion(node)) and self._call.runs():
             self._recheck_runs(each for each in citing_runs(ledger) if each is not node)
         self._apply(limits.event())
         self._apply(event_builders.eviction_event(ledger, limits.thoughts, limits.branches))
+
+    def _renew_notes(self, arrived: Node | None) -> None:
+        if not self.was_idle:
+            for event in self._checks.renewals(self._view, arrived):
+                self._apply(event)
 
     def _recheck_runs(self, nodes: Iterable[Node]) -> None:
         for node in nodes:

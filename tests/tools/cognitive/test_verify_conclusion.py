@@ -75,7 +75,7 @@ def test_a_conclusion_can_be_the_first_thought(agent):
 
 def test_cited_files_are_read_again(agent, workspace):
     (workspace / "pool.py").write_text("max_size = 20\n")
-    agent.think("The pool is small.", category="hypothesis", reasoning="Requests queue.")
+    agent.think("The pool is small.", category="conclusion", reasoning="Requests queue.")
     agent.think("It is 20.", evidence=['pool.py:1 "max_size = 20"'], references=["t1"])
     assert codes(verify(agent)) == []
     (workspace / "pool.py").write_text("max_size = 400\n")

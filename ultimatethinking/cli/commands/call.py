@@ -8,6 +8,8 @@ from __future__ import annotations
 import argparse
 import sys
 from contextlib import closing
+from dataclasses import replace
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -25,6 +27,9 @@ from ultimatethinking.store.scope import Scope
 
 if TYPE_CHECKING:
     from ultimatethinking.tools.base import BuiltinTool
+
+# An agent edits files between two calls, and those edits are its own.
+_IDLE_AFTER = timedelta(minutes=30)
 
 EXAMPLE = (
     """call sequential_thinking '{"thought": "900 * 0.35 = 215", "thoughtNumber": 1, """
@@ -49,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     from ultimatethinking.sessions.manager import ServerSessionManager
     from ultimatethinking.sessions.registry import Registry
 
-    settings = options.stored_settings(args)
+    settings = replace(options.stored_settings(args), idle_after=_IDLE_AFTER)
     registry = Registry(settings)
     if args.list:
         wanted = [registry.tool(args.tool).name] if args.tool else registry.tools
