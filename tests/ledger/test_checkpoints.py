@@ -42,7 +42,7 @@ def attributes(value):
     """Plain data. Caches are left out, and only dicts whose order has a meaning keep it."""
     if is_dataclass(value):
         plain = {f.name: attributes(getattr(value, f.name)) for f in fields(value)}
-        for name in ("nodes", "thoughts", "chains", "branches", "holders"):
+        for name in ("nodes", "thoughts", "chains", "branches", "raisers"):
             if name in plain:
                 plain[name] = list(plain[name].items())
         return {name: part for name, part in plain.items() if name != "derived"}
@@ -81,8 +81,8 @@ def test_those_sessions_use_every_event_and_every_field(workspace):
         for session in states(workspace, seed, 7):
             ledger = session.ledger
             types.update(e["type"] for e in orjson.loads(session.store.history(session.key)[-1]))
-            holders = (ledger.nodes, ledger.items, ledger.findings, ledger.chains)
-            parts = [ledger, ledger.goal, *(part for held in holders for part in held.values())]
+            tables = (ledger.nodes, ledger.items, ledger.findings, ledger.chains)
+            parts = [ledger, ledger.goal, *(part for table in tables for part in table.values())]
             for (cls, name), field in list(unused.items()):
                 make = field.default_factory
                 default = field.default if make is MISSING else make()

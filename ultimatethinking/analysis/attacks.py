@@ -1,4 +1,4 @@
-"""The case against a target that the record already holds, and what the target has survived."""
+"""The case against a target that the record already has, and what the target has survived."""
 
 from collections.abc import Iterator
 
@@ -45,7 +45,7 @@ def survived(standing: Standing) -> list[Json]:
     found = [
         entry(ledger, item, _SURVIVED_LENGTH)
         | {
-            "against": next(holder for holder in reversed(item.holders) if holder in support),
+            "against": next(raiser for raiser in reversed(item.raisers) if raiser in support),
             "by": item.resolved_by[-1],
         }
         for item in ledger.items_of(standing.support, *CHALLENGES)
@@ -137,11 +137,11 @@ def _unexamined_alternatives(standing: Standing) -> Iterator[Json]:
         for node in chain
     ]
     options = [stems(name) for name in compared_options(ledger, standing.target.chain)]
-    for holder, text in list(listed.values())[-_MOST_ALTERNATIVES:]:
+    for raiser, text in list(listed.values())[-_MOST_ALTERNATIVES:]:
         wanted = stems(text)
         if any(option and option <= wanted for option in options):
             continue
-        others = (*options, *(words for node, words in said if node is not holder))
+        others = (*options, *(words for node, words in said if node is not raiser))
         if wanted and not any(2 * len(wanted & words) >= len(wanted) for words in others):
-            message = f"{holder.id} lists {remarks.quoted(text)}, and no other thought takes it up."
-            yield remarks.remark("alternative", [holder.id], message, flagged=holder.flagged)
+            message = f"{raiser.id} lists {remarks.quoted(text)}, and no other thought takes it up."
+            yield remarks.remark("alternative", [raiser.id], message, flagged=raiser.flagged)

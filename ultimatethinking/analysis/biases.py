@@ -48,7 +48,7 @@ def compared_options(ledger: Ledger, chain: int) -> list[str]:
     names = []
     for node in ledger.nodes.values():
         if node.fields.get("tool") == "decision_matrix" and node.chain == chain and node.active:
-            match node.fields.get("data"):  # an imported record may hold anything
+            match node.fields.get("data"):  # an imported record may contain anything
                 case {"options": [_, _, *_] as options}:
                     names += [str(each.get("name")) for each in options if isinstance(each, dict)]
     return names

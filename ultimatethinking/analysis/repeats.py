@@ -47,7 +47,7 @@ def find_ideas(ledger: Ledger) -> Ideas:
 def _objections(ledger: Ledger, node: Node) -> Iterator[str]:
     """A review adds objections that are in no field. Those that a revision took over are old."""
     for item in (ledger.items[i] for i in node.items if kind_of(i) is Kind.OBJECTION):
-        if not node.revises or next(iter(item.holders)) == node.id:
+        if not node.revises or next(iter(item.raisers)) == node.id:
             yield same_text_key(item.text)
 
 
@@ -109,9 +109,9 @@ def _without(ledger: Ledger, repeats: set[str]) -> Ledger:
         if node.id not in repeats:
             window.insert_node(earlier, node)
     for item in ledger.items.values():
-        if holders := dict.fromkeys(i for i in item.holders if i not in repeats):
+        if raisers := dict.fromkeys(i for i in item.raisers if i not in repeats):
             resolved_by = [i for i in item.resolved_by if i not in repeats]
-            window.insert_item(earlier, replace(item, holders=holders, resolved_by=resolved_by))
+            window.insert_item(earlier, replace(item, raisers=raisers, resolved_by=resolved_by))
     for links in ledger.links_received:
         known = {name: list(filter(earlier.resolve, links.get(name, ()))) for name in LINK_FIELDS}
         status.receive(earlier, links | known, Effects())

@@ -85,7 +85,7 @@ class Standing:
                 f"{item.id} has already come out against this, in {item.refuted_by[0]}.",
             )
             for item in failed
-            if support.intersection(item.holders).difference(item.refuted_by)
+            if support.intersection(item.raisers).difference(item.refuted_by)
         ]
 
     @cached_property

@@ -126,7 +126,7 @@ def _held_earlier(ledger: Ledger, node: Node, files: ProjectFiles, citation: Cit
     return False
 
 
-def _vouches_for(old: Citation, holder: Node, new: Citation) -> bool:
+def _vouches_for(old: Citation, citer: Node, new: Citation) -> bool:
     if new.first > old.last + NEAR or old.first > new.last + NEAR:
         return False
     if not new.quote:
@@ -136,7 +136,7 @@ def _vouches_for(old: Citation, holder: Node, new: Citation) -> bool:
     # The old citation may have quoted less, or nothing, but its mark knew the whole passage.
     quoted = Source(new.quote)
     fingerprint = quoted.fingerprint(1, len(quoted.lines))
-    marks = holder.memos.get(ChangedCitation.code, ())
+    marks = citer.memos.get(ChangedCitation.code, ())
     return any(mark.get("cited", mark["fingerprint"]) == fingerprint for mark in marks)
 
 

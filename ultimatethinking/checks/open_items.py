@@ -96,13 +96,13 @@ def _objections(ledger: Ledger, index: ChainIndex[Node], last: Node) -> list[str
         and ledger.item_status(item) == "open"
         and (
             same_text_key(item.text) not in caveats
-            or any(i != last.id and ledger.nodes[i].active for i in reversed(item.holders))
+            or any(i != last.id and ledger.nodes[i].active for i in reversed(item.raisers))
         )
     ]
     earlier = set()
     if any(item.chain != last.chain for item in found):
         earlier = _earlier_grounds(ledger, [*index.newest("links out", _LOOK_BACK), last])
-    return [i.id for i in found if i.chain == last.chain or not earlier.isdisjoint(i.holders)]
+    return [i.id for i in found if i.chain == last.chain or not earlier.isdisjoint(i.raisers)]
 
 
 def _earlier_grounds(ledger: Ledger, thoughts: list[Node]) -> set[str]:

@@ -1,4 +1,4 @@
-"""What the commands that run as a client's hook share. A hook must never hold its client up."""
+"""What the commands that run as a client's hook share. A hook must never delay its client."""
 
 import json
 import os

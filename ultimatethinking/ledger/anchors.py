@@ -13,7 +13,7 @@ def anchors_of(ledger: Ledger, subject: Node | Item) -> tuple[Json, ...]:
     """An item is about the files that it names, else about those of the thought that raised it."""
     if isinstance(subject, Node):
         return _own(subject) if subject.anchors or subject.memos else ()
-    raiser = next(iter(ledger.nodes_of(subject.holders)), None)
+    raiser = next(iter(ledger.nodes_of(subject.raisers)), None)
     anchors = _own(raiser) if raiser else ()
     return tuple(a for a in anchors if a["path"].rpartition("/")[2] in subject.text) or anchors
 

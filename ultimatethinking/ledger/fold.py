@@ -200,11 +200,11 @@ def _evict_node(ledger: Ledger, node: Node) -> None:
     if ledger.keep_evicted:
         ledger.evicted.append(document.as_evicted(document.export_node(node)))
     for item in [ledger.items[item_id] for item_id in node.items]:
-        if len(item.holders) == 1:
+        if len(item.raisers) == 1:
             if ledger.keep_evicted:
                 ledger.evicted.append(document.as_evicted(document.export_item(ledger, item)))
             window.remove_item(ledger, item)
-        del item.holders[node.id]
+        del item.raisers[node.id]
     window.remove_node(ledger, node)
     ledger.evicted_count += node.is_thought
 
@@ -231,8 +231,8 @@ def _raise_items(
 ) -> None:
     for logged in logged_items:
         item = _open(ledger, logged, node.chain, effects)
-        if node.id not in item.holders:
-            item.holders[node.id] = None
+        if node.id not in item.raisers:
+            item.raisers[node.id] = None
             node.items.append(item.id)
             effects.amended.add(item.id)
 

@@ -210,7 +210,7 @@ class Item:
     text: str = field(metadata=SHOWN)
     chain: int | None = None  # None for the goal's and the plan's, which belong to the session
     # The thoughts that raised it, in order.
-    holders: dict[str, None] = field(default_factory=dict, metadata=SHOWN)
+    raisers: dict[str, None] = field(default_factory=dict, metadata=SHOWN)
     resolved_by: list[str] = field(default_factory=list)
     refuted_by: list[str] = field(default_factory=list)
     ticked: bool = False  # completed by hand, or by reaching `due_at`

@@ -179,7 +179,7 @@ class Ledger:
         if item.completed:
             return "resolved"
         # Newest first, because the newest is the likeliest to be active.
-        if item.chain is None or any(self.nodes[i].active for i in reversed(item.holders)):
+        if item.chain is None or any(self.nodes[i].active for i in reversed(item.raisers)):
             return "open"
         return "moot"
 
@@ -307,6 +307,6 @@ class Ledger:
         """Whether the text came with a thought that tries to instruct a later reader."""
         if isinstance(subject, Node):
             return subject.flagged
-        # Every holder has the same text, and there may be as many as the window has thoughts.
-        ends = (*islice(subject.holders, 1), *islice(reversed(subject.holders), 1))
-        return any(self.nodes[holder].flagged for holder in ends)
+        # Every raiser has the same text, and there may be as many as the window has thoughts.
+        ends = (*islice(subject.raisers, 1), *islice(reversed(subject.raisers), 1))
+        return any(self.nodes[raiser].flagged for raiser in ends)

@@ -79,7 +79,7 @@ def _revision_targets(ledger: Ledger, node: Node) -> set[str]:
 def _refutation_targets(ledger: Ledger, node: Node) -> set[str]:
     targets = {target for target in node.refutes if kind_of(target) in REFUTABLE}
     for test in [target for target in targets if kind_of(target) is Kind.DISCONFIRMING_TEST]:
-        targets.update(holder for holder in ledger.items[test].holders if holder != node.id)
+        targets.update(raiser for raiser in ledger.items[test].raisers if raiser != node.id)
     return targets
 
 

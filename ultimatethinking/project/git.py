@@ -53,7 +53,7 @@ class Git:
 
     @classmethod
     def containing(cls, path: Path) -> "Git | None":
-        """The innermost working tree that holds the file or folder. This starts no process."""
+        """The innermost working tree that has the file or folder. This starts no process."""
         path = Path(os.path.realpath(path))
         roots = (folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git"))
         return cls(root) if (root := next(roots, None)) else None

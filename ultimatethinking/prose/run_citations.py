@@ -62,7 +62,7 @@ class Output:
         self._line_ends = list(accumulate(map(len, squeezed)))
 
     def quoted_lines(self, quote: str) -> list[str] | None:
-        """The lines that hold the quote, or None if it is not here.
+        """The lines that contain the quote, or None if it is not here.
 
         A quote may add the exit status, or a remark in brackets, to what was printed.
         """

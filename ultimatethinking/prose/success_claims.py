@@ -189,7 +189,7 @@ def _standing_failures(entries: list[tuple[str, list[_Run]]]) -> list[_Run]:
                 continue
             if run.summary.failed:
                 failures.append(run)
-            # One output may hold several summaries, as go test prints one for each package.
+            # One output may contain several summaries, as go test prints one for each package.
             elif is_clean or run.follows_a_change:
                 failures = [failure for failure in failures if not _replaces(run, failure)]
                 is_clean = False

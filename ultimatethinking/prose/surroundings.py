@@ -35,7 +35,7 @@ def sentence_after(text: str, position: int) -> str:
 
 
 def quotation_around(text: str, position: int) -> tuple[int, int] | None:
-    """Where the quotation or code span that holds this position opens and closes."""
+    """Where the quotation or code span around this position opens and closes."""
     first = max(0, position - REACH)
     first = max(first, text.rfind("\n", first, position) + 1)
     spans = regex(r"\"[^\"\n]*+\"|`[^`\n]*+`|“[^“”\n]*+”|(?<!\w)['‘](?:[^'‘\n]|\b'\b)*+'")

@@ -26,7 +26,7 @@ _NOT_DONE = (
     r"|(?:docs?|documentation|readme|spec|manual|changelog|comment|config\w*|vendor)(?: says?"
     r"| states?|:))"
 )
-# A cited line may hold any number, as `timeout = 30s` does.
+# A cited line may contain any number, as `timeout = 30s` does.
 _CITATION = (
     r"(?<!\S)\S{1,300}?\.\w{1,9}:\d++(?:-\d++)?:? ?(?:\"(?:[^\"\\]|\\.){0,1000}+\"|'[^']{0,1000}+'"
     r"|`[^`]{0,1000}+`)?"

@@ -57,7 +57,7 @@ def build_server(registry: Registry, call: Caller) -> Server[Any]:
         version=VERSION,
         instructions=INSTRUCTIONS if "sequential_thinking" in registry.tools else None,
     )
-    # The SDK's tracing costs time on every call, even when it is off. The list that holds it is
+    # The SDK's tracing costs time on every call, even when it is off. The list that has it is
     # a provisional API, so if it changes we do without the saving.
     with suppress(Exception):
         server.middleware.clear()

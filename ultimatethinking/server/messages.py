@@ -43,7 +43,7 @@ def in_version(response: Json, version: str | None) -> Json:
 
 
 def is_batch(value: object, version: str | None) -> bool:
-    """Raises Malformed for a batch that is empty, too long, or holds the handshake."""
+    """Raises Malformed for a batch that is empty, too long, or has the handshake."""
     if not isinstance(value, list) or version != BATCH_VERSION:
         return False
     if not 0 < len(value) <= _LARGEST_BATCH:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _CAPACITY = 1024
 _DRAIN_SECONDS = 0.4
-# Drawing holds the interpreter for longer than a call takes, so the reply gets to go first.
+# Drawing occupies the interpreter for longer than a call takes, so the reply gets to go first.
 _BANNER_DELAY_SECONDS = 0.003
 
 

@@ -92,8 +92,8 @@ def _named(ledger: Ledger, names: list[str], place: str = "this session's window
             ids.add(found)
         elif found in ledger.findings:
             ids.add(ledger.findings[found].thought)
-        elif found in ledger.items and ledger.items[found].holders:
-            ids.update(ledger.items[found].holders)
+        elif found in ledger.items and ledger.items[found].raisers:
+            ids.update(ledger.items[found].raisers)
         else:
             unknown.append(shorten(name, 20))
     if unknown:

@@ -61,14 +61,14 @@ class Document(ABC):
 
     @abstractmethod
     def has_comments(self, keys: Keys = ()) -> bool:
-        """Whether the value at these keys holds a comment that deleting it would lose."""
+        """Whether the value at these keys has a comment that deleting it would lose."""
 
     @abstractmethod
     def _parse(self, text: str) -> dict[str, Any]: ...
 
     @abstractmethod
     def _with(self, keys: Keys, value: Any) -> str:
-        """The text with this value set. The container that is to hold it exists."""
+        """The text with this value set. Its container exists already."""
 
     @abstractmethod
     def _without(self, keys: Keys) -> str:

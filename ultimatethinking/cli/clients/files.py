@@ -19,7 +19,7 @@ def read_file(path: Path) -> bytes | None:
 def replace_file(path: Path, content: bytes, like: Path) -> None:
     """Write the file whole or not at all, with the mode and owner of the file `like`.
 
-    If `like` does not exist, only the user can read the new file: a config may come to hold keys.
+    If `like` does not exist, only the user can read the new file: a config may come to have keys.
     """
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -46,7 +46,7 @@ class Skill:
 
     def remove(self) -> None:
         remove_file(self.path)
-        with suppress(OSError):  # A folder that holds anything else stays.
+        with suppress(OSError):  # A folder that has anything else stays.
             self.path.parent.rmdir()
             self.path.parent.parent.rmdir()
 

@@ -129,12 +129,12 @@ def _sort_out(
         copies = {k: copy for k in keys if (copy := whole_document(store, k))}
         copies |= {key: new[key].document} if key in new else {}
         kin = {k: kinship(document, copy) for k, copy in copies.items()}
-        holders = [k for k in kin if kin[k] is Kinship.CONTAINED]
-        if key in holders:
+        containing = [k for k in kin if kin[k] is Kinship.CONTAINED]
+        if key in containing:
             known.append(f"{file}: session {key.id} is already stored. Nothing was added.")
-        elif holders:
+        elif containing:
             known.append(
-                f"{file}: session {key.id} is already stored, in {holders[0].workspace}. "
+                f"{file}: session {key.id} is already stored, in {containing[0].workspace}. "
                 "Nothing was added: pass --workspace to copy it to another."
             )
         elif key in kin:

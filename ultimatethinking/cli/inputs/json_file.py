@@ -105,7 +105,7 @@ class JsonFile:
         raise BadFile(self.name, cause, self._line_at(offset))
 
     def _explain(self, error: json.JSONDecodeError, start: int) -> BadFile:
-        """It never quotes the file, which may hold a credential."""
+        """It never quotes the file, which may contain a credential."""
         ran_out = error.msg.startswith("Unterminated") or _UNFINISHED.match(self._text, error.pos)
         if ran_out and self._text[start] in "[{":
             last_line = self._line_at(len(self._text.rstrip()) - 1)

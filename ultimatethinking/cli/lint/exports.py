@@ -85,10 +85,10 @@ class ExportReplay:
             for name, kind in OPENING_FIELDS.items()
             for text in node.fields.get(name, ())
         }
-        held = self.final.items_of([node])
+        raised = self.final.items_of([node])
         return [
             self._logged(item)
-            for item in held
+            for item in raised
             if item.id in node.items and (item.kind, same_text_key(item.text)) in sent
         ]
 

@@ -58,7 +58,7 @@ class Linter:
         arguments = [Call(file.line_of(other), OWN_TOOL, other.value) for other in recording.others]
         if recording.transcript:
             self._lint_transcript(recording.transcript, report)
-        if recording.transcript or not was_named:  # What else it holds is not for us to refuse.
+        if recording.transcript or not was_named:  # What else it has is not for us to refuse.
             arguments = [call for call in arguments if _has_thought(call)]
         elif arguments and not any(map(_has_thought, arguments)):
             raise BadFile(

@@ -34,7 +34,7 @@ def contradictions(document: Json) -> Contradictions:
     for restored in whole.nodes.values():
         yield from _bad_links(whole, restored)
     for item in whole.items.values():
-        if not all(holder in whole.nodes for holder in item.holders):
+        if not all(raiser in whole.nodes for raiser in item.raisers):
             yield item.id, f"{item.id} does not match the thoughts that raised it"
         if not all(_was_given(whole, settler) for settler in item.resolved_by + item.refuted_by):
             yield item.id, f"{item.id} is settled by a thought that was never recorded"
@@ -121,14 +121,14 @@ def _bad_goal(ledger: Ledger, whole: Ledger) -> Contradictions:
 
 def _bad_window(ledger: Ledger) -> Contradictions:
     for item in ledger.items.values():
-        holders = [ledger.nodes.get(holder) for holder in item.holders]
-        if bool(holders) != (item.kind in RAISED_ITEMS) or not all(
-            holder and item.id in holder.items and holder.chain == item.chain for holder in holders
+        raisers = [ledger.nodes.get(raiser) for raiser in item.raisers]
+        if bool(raisers) != (item.kind in RAISED_ITEMS) or not all(
+            raiser and item.id in raiser.items and raiser.chain == item.chain for raiser in raisers
         ):
             yield item.id, f"{item.id} does not match the thoughts that raised it"
     for node in ledger.nodes.values():
         raised = [ledger.items.get(item_id) for item_id in node.items]
-        if len(set(raised)) < len(raised) or not all(i and node.id in i.holders for i in raised):
+        if len(set(raised)) < len(raised) or not all(i and node.id in i.raisers for i in raised):
             yield node.id, f"{node.id} does not match the items that it raises"
         if node.active and any(map(ledger.has_fallen, node.depends_on)):
             yield node.id, f"{node.id} is active but depends on something fallen"

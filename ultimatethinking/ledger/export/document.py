@@ -60,8 +60,8 @@ def export_node(node: Node) -> Json:
 def export_item(ledger: Ledger, item: Item) -> Json:
     part: Json = {"id": item.id, "kind": item.kind.label, "text": item.text}
     part["status"] = ledger.item_status(item)
-    if item.holders:
-        part["thoughts"] = list(item.holders)
+    if item.raisers:
+        part["thoughts"] = list(item.raisers)
     part["ledger"] = saved_fields.save(item)
     return part
 
@@ -142,7 +142,7 @@ def node_from(part: Json) -> Node:
 
 
 def _item_from(part: Json) -> Item:
-    holders = dict.fromkeys(part.get("thoughts", []))
+    raisers = dict.fromkeys(part.get("thoughts", []))
     return Item(
-        part["id"], part["text"], holders=holders, **saved_fields.load(Item, part["ledger"])
+        part["id"], part["text"], raisers=raisers, **saved_fields.load(Item, part["ledger"])
     )

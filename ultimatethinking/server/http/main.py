@@ -62,7 +62,7 @@ def _configuration(gateway: Gateway) -> uvicorn.Config:
         lifespan="off",
         ws="none",
         log_config=None,
-        access_log=False,  # a URL may hold a session's id, or a token put there by mistake
+        access_log=False,  # a URL may contain a session's id, or a token put there by mistake
         proxy_headers=False,
         server_header=False,
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,

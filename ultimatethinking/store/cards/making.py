@@ -21,7 +21,7 @@ def changed_cards(ledger: Ledger, effects: Effects) -> CardChanges:
         ids.update(node.items, node.resolves, node.refutes)
         # To refute a disconfirming test is to refute the thoughts that proposed it.
         for target in node.refutes:
-            ids.update(ledger.items[target].holders if target in ledger.items else ())
+            ids.update(ledger.items[target].raisers if target in ledger.items else ())
     for node in effects.added:
         # A chain's first stated conclusion takes that role from its closing thoughts.
         if node.category == "conclusion" and len(ledger.chains[node.chain].conclusions) == 1:
@@ -108,7 +108,7 @@ def _item_card(ledger: Ledger, item: Item) -> Card:
         role = Role.OPEN_QUESTION
     elif item.kind is Kind.ASSUMPTION and status == "refuted":
         role = Role.DEAD_END
-    raiser = next(iter(ledger.nodes_of(item.holders)), None)
+    raiser = next(iter(ledger.nodes_of(item.raisers)), None)
     return Card(
         id=item.id,
         chain=item.chain,

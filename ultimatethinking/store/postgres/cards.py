@@ -38,7 +38,7 @@ _RECOUNT = """
     INSERT INTO thinking_term_counts SELECT %s, * FROM unnest(%s::bigint[], %s::bigint[])
     ON CONFLICT (workspace_digest, term)
     DO UPDATE SET cards = thinking_term_counts.cards + excluded.cards"""
-# Whoever changes a workspace's term counts holds this lock, so that two never deadlock on them.
+# Whoever changes a workspace's term counts takes this lock, so that two never deadlock on them.
 _COUNTS_LOCK = int.from_bytes(b"card")
 
 

@@ -1,7 +1,7 @@
 """Cards in SQLite, with their terms in a full-text index.
 
 Each term is indexed behind its workspace's *scope*, a short digest of the workspace's name. So a
-query reads only its own project's part of the index, however much else the store holds.
+query reads only its own project's part of the index, however much else the store has.
 """
 
 import hashlib

@@ -129,7 +129,7 @@ class Reader:
         return {k: self._read(shape.items, v, f"{path}.{shorten(k, 30)}") for k, v in keyed.items()}
 
     def _read_free(self, value: object, path: str) -> object:
-        """Any JSON value, held to the same limits as the rest."""
+        """Any JSON value, within the same limits as the rest."""
         if isinstance(value, Mapping):
             _limit_length(value)
             return {

@@ -67,7 +67,7 @@ class ReferenceThinking(BuiltinTool[ReferenceInput]):
     Input = ReferenceInput
 
     def route(self, args: ReferenceInput) -> Route:
-        # Never CONTINUE: a new process starts from nothing, whatever the store holds.
+        # Never CONTINUE: a new process starts from nothing, whatever the store has.
         return Route(Intent.WRITE, starts=args.thought_number == 1)
 
     def run(self, view: View, args: ReferenceInput) -> Outcome:

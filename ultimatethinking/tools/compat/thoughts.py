@@ -47,9 +47,9 @@ def planner_fields(arguments: Json) -> Json:
 
 def planner_arguments(node: Node) -> Json:
     fields = node.fields
-    held = {name: fields[field] for name, field in _PLANNER_FIELDS.items() if field in fields}
+    mapped = {name: fields[field] for name, field in _PLANNER_FIELDS.items() if field in fields}
     as_sent: Json = fields.get(AS_SENT, {})
-    return held | as_sent
+    return mapped | as_sent
 
 
 def last_findings(ledger: Ledger) -> Json:

@@ -39,27 +39,27 @@ def fit(reply: Json, limit: int) -> Json:
         parts = list(_parts(reply, "", fewest=1)) or list(_parts(reply, "", fewest=0))
         if not parts:
             break
-        size, holder, key, name = max(parts, key=lambda part: part[0])
-        value = holder[key]
+        size, parent, key, name = max(parts, key=lambda part: part[0])
+        value = parent[key]
         # At most half at a time, so that the loss is shared among the large parts.
         kept = min(len(value) - 1, int(len(value) * max(0.5, 1 - excess / size)))
         if isinstance(value, str):
-            holder[key] = value[: kept - 1] + "…"
+            parent[key] = value[: kept - 1] + "…"
         else:
-            holder[key] = value[:kept]
+            parent[key] = value[:kept]
             omitted = reply.setdefault("omitted", {})
             omitted[name] = omitted.get(name, 0) + len(value) - kept
     return reply
 
 
-def _parts(holder: Any, path: str, fewest: int) -> Iterator[tuple[int, Any, Any, str]]:
-    """Each list and text that can still be cut: its size, its holder, its key and its name."""
-    for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
+def _parts(parent: Any, path: str, fewest: int) -> Iterator[tuple[int, Any, Any, str]]:
+    """Each list and text that can still be cut: its size, its parent, its key and its name."""
+    for key, value in parent.items() if isinstance(parent, dict) else enumerate(parent):
         name = path if isinstance(key, int) else f"{path}.{key}".removeprefix(".")
         if key in _NEVER_CUT:
             continue
         shortest = _SHORTEST_TEXT if isinstance(value, str) else fewest
         if isinstance(value, str | list) and len(value) > shortest:
-            yield size_of(value), holder, key, name
+            yield size_of(value), parent, key, name
         elif isinstance(value, list | dict):
             yield from _parts(value, name, fewest)
