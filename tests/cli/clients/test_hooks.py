@@ -121,6 +121,17 @@ def test_runs_are_not_left_in_a_directory_that_the_hook_has_left(machine, flags)
     assert runs.count() == 0
 
 
+def test_recall_that_is_off_for_the_server_is_off_for_the_prompt_hook(machine):
+    machine.ok("install", "gemini", "--hook")
+    settings = machine.read(machine.config("gemini"))
+    settings["mcpServers"]["ultimatethinking"]["env"]["ULTIMATE_THINKING_RECALL"] = "off"
+    machine.write(machine.config("gemini"), settings)
+    assert machine.diagnosis()["hook"]["status"] == "warning"
+    machine.ok("install", "gemini")
+    assert machine.hook_commands("gemini", "BeforeAgent")[0].endswith("--recall off")
+    assert machine.diagnosis()["hook"]["status"] == "ok"
+
+
 def test_doctor_fails_a_watch_that_misses_failed_commands(machine):
     machine.ok("install", "claude-code", "--watch")
     assert machine.diagnosis()["watch"]["status"] == "ok"

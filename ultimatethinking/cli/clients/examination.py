@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from ultimatethinking.cli.clients.command_line import take_flag
+from ultimatethinking.cli.clients.entries import variable
 from ultimatethinking.cli.clients.hooks import Hook
 from ultimatethinking.cli.clients.launch import Launch
 from ultimatethinking.cli.clients.probe import Probe, ProbeFailure
@@ -146,6 +148,9 @@ def check_hooks(hooks: list[Hook], launch: Launch, profile: Profile, reinstall: 
         if option == "hook" and "--hook" not in hook.words:
             message = "It lacks --hook, and plain text does not reach every client's model."
             return Result(option, "warning", message, reinstall)
+        if option == "hook" and _misses_recall_setting(hook, launch):
+            message = "It lacks the server's setting for recall, so it may offer earlier work."
+            return Result(option, "warning", message, reinstall)
     missing = [t.title for t in profile.triggers if t.option == option and t not in served]
     if missing and option == "watch":
         message = f"There is no {missing[0]} hook, so some runs are not seen."
@@ -153,6 +158,12 @@ def check_hooks(hooks: list[Hook], launch: Launch, profile: Profile, reinstall: 
     # Either hook of the brief is of use without the other.
     aside = f" (no {missing[0]} hook: `install --hook` adds it)" if missing else ""
     return Result(option, "ok", f"{verb} the server's store{aside}")
+
+
+def _misses_recall_setting(hook: Hook, launch: Launch) -> bool:
+    """A hook gets its flags and the user's environment, but not the entry's variables."""
+    its_own = take_flag(hook.words, "--recall")[0] or os.environ.get(variable("recall"))
+    return launch.setting("recall") not in (None, "on", its_own)
 
 
 def check_skill(skill: Skill, reinstall: str) -> Result:

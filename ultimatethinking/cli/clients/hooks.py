@@ -33,12 +33,15 @@ class Hook:
 
 
 def hook_words(program: Sequence[str], trigger: Trigger, entry: Entry) -> list[str]:
-    """A hook does not get the entry's variables, so its flags say where the store is."""
+    """A hook does not get the entry's variables, so its flags repeat those that it needs."""
     store = ["--dir", str(entry.directory)]
     if trigger.runs == "observe":
         return [*program, "observe", *store]
-    workspace = entry.setting("workspace")
-    return [*program, "brief", "--hook", *store, *(["--workspace", workspace] if workspace else [])]
+    words = [*program, "brief", "--hook", *store]
+    for setting in ("workspace", "recall"):
+        if value := entry.setting(setting):
+            words += [f"--{setting}", value]
+    return words
 
 
 def command_keys(
