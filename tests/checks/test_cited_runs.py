@@ -9,9 +9,13 @@ from tests.cli.support import snapshot
 from tests.harness import codes
 from tests.hook_payloads import claude, gemini
 from tests.repository import Repository
+from ultimatethinking.config import Settings
 from ultimatethinking.project.runs.payloads import read_report
 from ultimatethinking.project.runs.recording import record
 from ultimatethinking.project.runs.store import RunStore
+from ultimatethinking.sessions.manager import ServerSessionManager
+from ultimatethinking.sessions.registry import Registry
+from ultimatethinking.store.memory import MemoryStore
 
 PASSED = "$ pytest -q => 12 passed"
 
@@ -139,6 +143,28 @@ def test_another_checkouts_runs_are_not_seen(new_agent, directory, tmp_path, rep
     assert cite(parallel, PASSED) == SILENT
 
 
+def test_a_run_after_cd_to_another_worktree_says_nothing_of_this_one(agent, repository, ran):
+    repository.git("worktree", "add", "-q", "parallel")
+    ran()
+    conclude(agent, "pytest: all pass")
+    repository.write("app.py", "two\n")
+    ran("cd parallel && pytest -q")
+    assert verdicts(agent) == ["outdated-run"]
+    agent.think("It passes there.", evidence=[PASSED])
+    assert "finalCode" not in agent.history()[-1]["receipts"][0]
+
+
+def test_a_remote_server_reads_no_runs(directory, workspace, ran):
+    settings = Settings(directory=directory, workspace=str(workspace))
+    with ServerSessionManager(settings, MemoryStore(), Registry(settings), local=False) as remote:
+        ran()
+        evidence = [PASSED, "$ pytest -q => 9999 passed", "$ mypy"]
+        verified = remote.call(
+            "verify_conclusion", {"sessionId": "s", "conclusion": "Fixed.", "evidence": evidence}
+        )
+    assert (verified["observed"], codes(verified), verified["verdict"]) == (0, [], "gaps")
+
+
 def test_running_an_unseen_command_clears_the_warning(agent, ran):
     ran("ls", "")
     conclude(agent, PASSED)
@@ -217,6 +243,7 @@ def test_a_thought_that_meets_a_criterion_is_held_to_it_and_others_are_not(agent
     [
         ("pytest -q", "1 failed, 12 passed in 0.4s", 1, ["outdated-run"]),
         ("pytest -q | tail -1", "1 failed, 11 passed in 0.4s", 0, ["outdated-run"]),
+        ("pytest -q 2>&1 | tail && echo fine", "Killed", 137, ["outdated-run"]),
         ("pytest -q | grep FAILED", "", 1, []),
         ("pytest -q && ruff check", "12 passed\nE501", 1, []),
         ("cd other && pytest -q", "1 failed", 1, []),
@@ -337,6 +364,16 @@ def test_the_summary_and_the_brief_keep_the_commands(agent, directory, workspace
     assert agent.call("summarize_session")["commands"] == kept
     brief = command_line("brief", "--dir", directory, "--workspace", workspace).out
     assert 'Ran: t2 "cd src && python fuzz.py --seed 7"' in brief
+
+
+def test_recall_offers_the_command_with_what_it_showed(agent, new_agent, directory, ran):
+    ran("python fuzz.py --seed 7", "0 bad")
+    text = "The TOML parser drops the escape in dotted keys; quoting them in dump_table fixes it."
+    agent.think(text, evidence=["$ python fuzz.py => 0 bad"], nextThoughtNeeded=False)
+    [related] = new_agent(directory).think("The TOML parser drops the escape in dotted keys.")[
+        "related"
+    ]
+    assert related["commands"] == ["python fuzz.py --seed 7"]
 
 
 def test_erased_runs_leave_the_receipt_with_freshness_unknown(agent, directory, repository, ran):

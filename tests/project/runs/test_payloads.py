@@ -97,3 +97,9 @@ def test_a_command_that_did_not_run_to_its_end_has_no_outcome(payload):
 )
 def test_anything_else_is_no_run(changed):
     assert read_report(claude("make") | changed) is None
+
+
+def test_gemini_may_be_told_to_run_it_in_another_folder():
+    payload = gemini("make")
+    payload["tool_input"]["dir_path"] = "packages/api"
+    assert read_report(payload).folder == "packages/api"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from ultimatethinking.project.checkout import find_checkout
 from ultimatethinking.project.receipts import MOST_CHANGED_FILES, Receipt, Rerun, without_run
 from ultimatethinking.project.runs.freshness import WorkingTree
 from ultimatethinking.project.runs.matching import (
@@ -113,18 +114,28 @@ class RunEvidence:
         if latest is not tie.seen:
             receipt["rerun"] = _rerun(tie, latest, match)
         cited = [seen for each in ties.values() for seen, _ in matching(self._runs, each.cited)]
-        if (changed := self._tree.changed_since(latest, match, cited)) is not None:
+        is_here = not self._ran_elsewhere(latest, match)
+        changed = self._tree.changed_since(latest, match, cited) if is_here else None
+        if changed is not None:
             receipt["finalCode"] = not changed
         if changed:
             receipt["changed"] = [well_formed(path) for path in changed[:MOST_CHANGED_FILES]]
         return receipt
+
+    def _ran_elsewhere(self, seen: SeenRun, match: Match) -> bool:
+        """Whether the line went into another repository or worktree, whose files we do not know."""
+        there, here = find_checkout(_setting(seen, match)[0]), find_checkout(self._root)
+        if not (there and here and there.repository) or there.root == here.root:
+            return False
+        return there.repository == here.repository or not there.root.is_relative_to(here.root)
 
     def _after(self, seen: SeenRun) -> list[SeenRun]:
         return self._runs[: self._runs.index(seen)]
 
     def _latest_run(self, tie: _Tie) -> tuple[SeenRun, Match]:
         for seen, match in matching(self._after(tie.seen), tie.cited):
-            if _has_outcome(seen, match) and repeats(match, tie.match, tie.cited):
+            is_again = _has_outcome(seen, match) and repeats(match, tie.match, tie.cited)
+            if is_again and not self._ran_elsewhere(seen, match):
                 # A failure in another package, or with other variables, says nothing of this run.
                 same_setting = _setting(seen, match) == _setting(tie.seen, tie.match)
                 if same_setting or not _failed_since(tie, seen, match):
@@ -172,8 +183,8 @@ def _failed_since(tie: _Tie, later: SeenRun, match: Match) -> bool:
     """
     if tie.seen.run.exit or _reports_failure(tie.seen):
         return False
-    if match.decides_status and later.run.exit is not None:
-        return bool(later.run.exit) and tie.seen.run.exit == 0
+    if later.run.exit and match.alone_can_fail:
+        return tie.seen.run.exit == 0
     return _reports_failure(later) and (
         not match.later or later.run.command == tie.seen.run.command
     )

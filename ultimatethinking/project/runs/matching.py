@@ -22,6 +22,7 @@ _WELL_KNOWN = word_set(
     "pytest unittest tox nox mypy pyright ruff pylint flake8 jest vitest mocha tsc eslint rspec "
     "rubocop phpunit ctest mvn gradle gradlew shellcheck"
 )
+_ALWAYS_SUCCEEDS = word_set("echo printf tail head tee sort uniq wc cut tr")
 _RUNS_NOTHING = word_set("--help -h --version --collect-only --co --dry-run --list --no-run")
 _NARROWS = word_set("--lf --last-failed --only-failures --onlyChanged --changed")
 _ELISION = r"\.\.\.(?<!/\.\.\.)|…"  # Go's `./...` is an argument.
@@ -48,9 +49,10 @@ class Match:
         )
 
     @property
-    def decides_status(self) -> bool:
-        """A line's exit status is that of its last program: `pytest | grep FAILED` has grep's."""
-        return not self.later and not self.steps[-1].filters
+    def alone_can_fail(self) -> bool:
+        """Whether the line's failure is these steps'. That of `pytest | grep FAILED` is not."""
+        following = (*self.steps[-1].filters, *self.later)
+        return all(step.program in _ALWAYS_SUCCEEDS for step in following)
 
 
 def cited_steps(command: str) -> list[Step]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 Payload = Mapping[str, Any]
 
@@ -32,6 +33,7 @@ class Report:
     exit: int | None = None
     whole: bool = False  # whether `output` is all that it printed
     seconds: float | None = None
+    folder: str = ""  # where the client was told to run it, if not in the agent's own folder
 
 
 def read_report(payload: Payload) -> Report | None:
@@ -48,7 +50,9 @@ def read_report(payload: Payload) -> Report | None:
         case "PostToolUse", "Bash", str(response):
             return _codex(command, payload, response)
         case "AfterTool", "run_shell_command", {"llmContent": str(content)}:
-            return _gemini(command, content)
+            folder = payload["tool_input"].get("dir_path")
+            report = _gemini(command, content)
+            return replace(report, folder=folder) if isinstance(folder, str) else report
     return None
 
 
@@ -96,6 +100,9 @@ def _codex(command: str, payload: Payload, response: str) -> Report:
         report = replace(report, output=output if extends else response, whole=extends)
     if isinstance(status := item.get("exit_code"), int):
         report = replace(report, exit=status)
+    if isinstance(folder := item.get("cwd"), str) and folder.startswith("file:///"):
+        path = unquote(folder.removeprefix("file://"))
+        report = replace(report, folder=path.lstrip("/") if os.name == "nt" else path)
     match item.get("duration"):
         case {"secs": int(seconds), "nanos": int(nanoseconds)}:
             report = replace(report, seconds=seconds + nanoseconds / 1e9)

@@ -22,8 +22,9 @@ def record(store: RunStore, report: Report, checkout: Path, folder: Path) -> Non
     ended = report.output is not None
     at = time.time()
     snapshot = take_snapshot(checkout, store.directory)
+    where = str(folder / report.folder)
     whole = report.whole and uncut
-    run = Run(str(checkout), str(folder), command, at, ended, report.exit, whole, report.seconds)
+    run = Run(str(checkout), where, command, at, ended, report.exit, whole, report.seconds)
     store.add(run, output, snapshot)
 
 
