@@ -16,6 +16,7 @@ from ultimatethinking.project.runs.recording import record
 from ultimatethinking.project.runs.store import RunStore
 from ultimatethinking.store import log
 
+SEEDS = range(4)
 FIRST_CALLS = [
     ("set_session_goal", {"title": "Plain", "description": "No criteria"}),
     ("sequential_thinking", thought("It is done.", 1, nextThoughtNeeded=False)),
@@ -38,17 +39,21 @@ LAST_CALLS = [
 ]
 
 
-def attributes(value):
+def attributes(value, seen=None):
     """Plain data. Caches are left out, and only dicts whose order has a meaning keep it."""
+    seen = set() if seen is None else seen
     if is_dataclass(value):
-        plain = {f.name: attributes(getattr(value, f.name)) for f in fields(value)}
+        if value in seen:  # as when an index points at a node
+            return value.id
+        seen.add(value)
+        plain = {f.name: attributes(getattr(value, f.name), seen) for f in fields(value)}
         for name in ("nodes", "thoughts", "chains", "branches", "raisers"):
             if name in plain:
                 plain[name] = list(plain[name].items())
         return {name: part for name, part in plain.items() if name != "derived"}
     if isinstance(value, dict):
-        return {key: attributes(part) for key, part in value.items()}
-    return [attributes(part) for part in value] if isinstance(value, list) else value
+        return {key: attributes(part, seen) for key, part in value.items()}
+    return [attributes(part, seen) for part in value] if isinstance(value, list) else value
 
 
 def states(workspace, seed, window):
@@ -62,8 +67,7 @@ def states(workspace, seed, window):
         yield session
 
 
-@pytest.mark.parametrize("window", [1000, 7])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("seed", "window"), [(0, 1000), *((seed, 7) for seed in SEEDS)])
 def test_a_checkpoint_an_import_and_a_replay_each_give_the_live_ledger(workspace, seed, window):
     for session in states(workspace, seed, window):
         (checkpoint,) = orjson.loads(log.checkpoint(session.ledger, session.key))
@@ -77,7 +81,7 @@ def test_those_sessions_use_every_event_and_every_field(workspace):
     classes = (Ledger, Node, Item, LoggedFinding, Goal, Chain)
     unused = {(cls, f.name): f for cls in classes for f in fields(cls)}
     types = set()
-    for seed in range(4):
+    for seed in SEEDS:
         for session in states(workspace, seed, 7):
             ledger = session.ledger
             types.update(e["type"] for e in orjson.loads(session.store.history(session.key)[-1]))

@@ -263,6 +263,19 @@ def test_a_delivery_that_a_kill_prevented_is_made_by_the_retry(pair, monkeypatch
     assert question(old) == ("resolved", ["new/t1"])
 
 
+def test_a_new_link_costs_the_same_however_many_were_sent_before(monkeypatch):
+    store = MemoryStore()
+    new, *olds = agents(store, "new", *map(str, range(20)))
+    replay, replayed, costs = log.replay, [], []
+    monkeypatch.setattr(log, "replay", lambda *a: replayed.append(1 + len(a[2])) or replay(*a))
+    for number, old in enumerate(olds):
+        yesterday(old)
+        replayed.clear()
+        new.think(f"Answer {number}.", resolves=[f"{number}/q1"])
+        costs.append(sum(replayed))
+    assert costs[1] == costs[-1]
+
+
 def test_receiving_links_does_not_turn_a_retry_into_a_new_thought(pair):
     old, new = pair
     new.think("A cron job.", resolves=["old/q1"])

@@ -16,5 +16,5 @@ class Effects:
     touched: dict[str, Node] = field(default_factory=dict)
     # The ids of nodes and items whose cards must be made again for any other reason.
     amended: set[str] = field(default_factory=set)
-    links_sent_changed: bool = False  # so other sessions must be brought into line
+    withdrew_links_sent: bool = False  # so other sessions must be told
     goal_changed: bool = False  # the goal or the plan was set

@@ -37,7 +37,6 @@ def _session(event: events.SessionStarted, ledger: Ledger, effects: Effects) -> 
 @_apply.register
 def _restore(event: events.Restored, ledger: Ledger, effects: Effects) -> None:
     document.restore(ledger, event.document)
-    effects.links_sent_changed = bool(ledger.links_sent)
 
 
 @_apply.register
@@ -57,7 +56,6 @@ def _thought(event: events.ThoughtAdded, ledger: Ledger, effects: Effects) -> No
     status.settle(ledger, node, effects)
     if event.links_sent and node.active:
         ledger.links_sent += ({"thought": node.id, **sent} for sent in event.links_sent)
-        effects.links_sent_changed = True
     _reach_milestones(ledger, effects)
     news = {
         "opened": [item.id for item in effects.opened],

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.events import ThoughtAdded
 from ultimatethinking.ledger.kinds import Kind, id_order, kind_of
-from ultimatethinking.ledger.model import LINK_FIELDS, Json, Node
+from ultimatethinking.ledger.model import LINK_FIELDS, Json
 from ultimatethinking.ledger.qualified_ids import is_qualified, qualify, split_qualified
 from ultimatethinking.ledger.state import Ledger
-from ultimatethinking.ledger.status import premises_of
+from ultimatethinking.ledger.status import outsider, premises_of
 
 MOST_SESSIONS = 10  # each has to be loaded while the thought waits
 
@@ -64,9 +64,8 @@ def _link(event: ThoughtAdded, other_id: str, other: Ledger, links: dict[str, li
     for target in (target for targets in found.values() for target in targets):
         event.found_elsewhere = event.found_elsewhere or {}
         event.found_elsewhere[qualify(other_id, target)] = _status(other, target)
-    arriving = Node("", 0, 0, "", event.fields)  # as the other session would see it
-    arriving.references, arriving.resolves = found["references"], found["resolves"]
-    arriving.refutes = found["refutes"]
+    arriving = outsider("", found)
+    arriving.fields = event.fields  # They say whether it is a test, which decides its premises.
     if fallen := next(filter(other.has_fallen, premises_of(other, arriving)), None):
         event.stale_from = event.stale_from or qualify(other_id, fallen)
     if found["resolves"] or found["refutes"]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ultimatethinking.ledger import window
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.kinds import REFUTABLE, Kind, id_order, kind_of
-from ultimatethinking.ledger.model import Item, Json, LoggedFinding, Node
+from ultimatethinking.ledger.model import LINK_FIELDS, Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.revisions import latest_version, versions
 from ultimatethinking.ledger.state import Ledger
 
@@ -33,6 +33,12 @@ def settle(ledger: Ledger, node: Node, effects: Effects) -> None:
         _Upheaval(ledger, node, effects).run(targets)
 
 
+def outsider(qualified_id: str, links: Json) -> Node:
+    """A node that stands for another session's thought. It never enters the window."""
+    lists: Json = {name: list(links.get(name, ())) for name in LINK_FIELDS}
+    return Node(qualified_id, order=0, chain=0, created_at="", fields={}, **lists)
+
+
 def premises_of(ledger: Ledger, node: Node) -> list[str]:
     """What the node would depend on if it arrived now."""
     return _premises(ledger, node, _targets(ledger, node))
@@ -40,8 +46,7 @@ def premises_of(ledger: Ledger, node: Node) -> list[str]:
 
 def receive(ledger: Ledger, links: Json, effects: Effects) -> None:
     """Apply the links of another session's thought, just as if it were one of this session."""
-    cause = Node(links["by"], 0, 0, "", {}, links["references"])
-    cause.resolves, cause.refutes = links["resolves"], links["refutes"]
+    cause = outsider(links["by"], links)
     _Upheaval(ledger, cause, effects).run(_targets(ledger, cause))
     ledger.links_received.append(links | {"settles": cause.settles})
     effects.amended.update(cause.settles)
@@ -49,7 +54,8 @@ def receive(ledger: Ledger, links: Json, effects: Effects) -> None:
 
 def withdraw_received(ledger: Ledger, links: Json, effects: Effects) -> None:
     ledger.links_received.remove(links)
-    cause = Node(links["by"], 0, 0, "", {}, settles=links.get("settles", []))
+    cause = outsider(links["by"], links)
+    cause.settles = links.get("settles", [])
     upheaval = _Upheaval(ledger, cause, effects)
     upheaval.fallen[cause.id] = cause
     effects.amended.update(cause.settles)
@@ -204,7 +210,7 @@ class _Upheaval:
         self.effects.reopened |= reopened
         if any(sent.get("thought") in fallen for sent in self.ledger.links_sent):
             self.ledger.links_sent = self.ledger.links_sent_without(fallen)
-            self.effects.links_sent_changed = True
+            self.effects.withdrew_links_sent = True
 
         for node in self.ledger.nodes_of(unrestored):
             self._reattach(node)

@@ -140,10 +140,10 @@ def _headline(node: Node) -> list[Span]:
     notes += [node.category] if node.category else []
     notes += [] if node.confidence is None else [f"confidence {node.confidence}"]
     links = {
-        "references": node.references,
+        "references": node.targets("references"),
         "revises": node.revises,
-        "refutes": node.refutes,
-        "resolves": node.resolves,
+        "refutes": node.targets("refutes"),
+        "resolves": node.targets("resolves"),
         "branches from": [node.branches_from] if node.branches_from else [],
         "confirmed by": node.resolved_by if node.active else [],
         "restored by": node.restored_by if node.active else [],

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ultimatethinking.config import Settings
+from ultimatethinking.ledger.model import Json
 from ultimatethinking.sessions.readings import Readings
 from ultimatethinking.store.base import SessionKey, Store
 from ultimatethinking.store.log import Follower
@@ -25,8 +26,7 @@ class OpenSession(Follower):
         self.lock = threading.Lock()
         self.users = 0
         self.was_written_here = False  # by this process, since it was opened
-        # False until this process has seen its links to other sessions delivered.
-        self.links_delivered = False
+        self.links_delivered: list[Json] = []  # `links_sent`, as this process last delivered it
         self.readings = Readings(self)
 
 

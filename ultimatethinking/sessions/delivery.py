@@ -22,7 +22,7 @@ from ultimatethinking.ledger.qualified_ids import qualify, split_qualified
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.prose.text import listed
 from ultimatethinking.store import log
-from ultimatethinking.store.base import SessionKey, Store
+from ultimatethinking.store.base import Position, SessionKey, Store
 from ultimatethinking.store.commits import next_commit
 from ultimatethinking.store.json_bytes import load_json
 
@@ -33,12 +33,17 @@ class Sender(NamedTuple):
     key: SessionKey
     # An id can be used again after its session is deleted. With this time, it names one session.
     created_at: str | None
-    receivers: Sequence[tuple[str, str]]  # each one's id and time of creation
+    position: Position | None
+    links: list[Json]  # its `links_sent` at that position
+    receivers: list[tuple[str, str]]  # those to bring into line: each one's id and creation time
 
     @classmethod
-    def of(cls, key: SessionKey, ledger: Ledger) -> "Sender":
-        named = ((sent["session"], sent["createdAt"]) for sent in ledger.links_sent)
-        return cls(key, ledger.created_at, list(dict.fromkeys(named)))
+    def of(cls, session: log.Follower, delivered: Sequence[Json] = ()) -> "Sender":
+        """`delivered` is an earlier `links_sent`, with which the receivers are in line."""
+        links = list(session.ledger.links_sent)
+        changed = [s for s in (*links, *delivered) if (s in links) != (s in delivered)]
+        receivers = dict.fromkeys((sent["session"], sent["createdAt"]) for sent in changed)
+        return cls(session.key, session.ledger.created_at, session.position, links, [*receivers])
 
 
 @dataclass
@@ -120,16 +125,17 @@ class Delivery:
             delivered.reopened += (
                 qualify(key.id, i) for i in sorted(effects.reopened, key=id_order)
             )
-            return [Sender.of(key, ledger)] if effects.links_sent_changed else []
+            return [Sender.of(receiver)] if effects.withdrew_links_sent else []
 
     def _in_effect(self, sender: Sender, key: SessionKey, receiver: Ledger) -> dict[str, Json]:
         """The sender's links in effect on the receiver, by their thought's qualified id."""
-        ledger = log.load(self._store, sender.key)
-        if not ledger or ledger.created_at != sender.created_at:
-            return {}
+        links, tail = sender.links, self._store.read(sender.key, sender.position)
+        if not tail or tail.position != sender.position:
+            ledger = log.load(self._store, sender.key)
+            links = ledger.links_sent if ledger and ledger.created_at == sender.created_at else []
         return {
             qualify(sender.key.id, sent["thought"]): sent
-            for sent in ledger.links_sent
+            for sent in links
             if "thought" in sent
             and (sent["session"], sent["createdAt"]) == (key.id, receiver.created_at)
         }
@@ -185,5 +191,5 @@ def _as_sender(store: Store, key: SessionKey) -> Sender | None:
         if tail and any(b'"linksSent"' in entry for entry in tail.entries):
             session = log.Follower(key)
             session.catch_up(tail)
-            return Sender.of(key, session.ledger)
+            return Sender.of(session)
     return None

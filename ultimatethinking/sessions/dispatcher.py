@@ -199,10 +199,9 @@ class Dispatcher:
             session.was_written_here = True
             self._router.adopt(call.choice, call.caller)
             self._record_places(is_new=session.position.version == 1)
-        if transaction.effects.links_sent_changed:
-            session.links_delivered = False
-        if session.ledger.links_sent and not session.links_delivered:
-            call.sender, session.links_delivered = Sender.of(session.key, session.ledger), True
+        if session.ledger.links_sent != session.links_delivered:
+            call.sender = Sender.of(session, session.links_delivered)
+            session.links_delivered = call.sender.links
         for node in transaction.effects.added:
             if self._on_thought and node.is_thought:
                 self._on_thought(describe_node(node))
@@ -226,7 +225,7 @@ class Dispatcher:
             delivered = Delivered(failed=[session_id for session_id, _ in sender.receivers])
         if delivered.failed:
             with self._cache.use(sender.key) as session:
-                session.links_delivered = False
+                session.links_delivered = []
         if call.tool.stand_in:
             return encoded
         return self._encode(call, delivered.added_to(orjson.loads(encoded)))
