@@ -1,5 +1,6 @@
 """Reads `$ COMMAND => what it printed`, and finds the quoted text in a command's output."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import accumulate
@@ -7,7 +8,7 @@ from itertools import accumulate
 from ultimatethinking.prose.credentials import REDACTED
 from ultimatethinking.prose.shell import read_steps
 from ultimatethinking.prose.surroundings import regex
-from ultimatethinking.prose.text import without_colour
+from ultimatethinking.prose.text import fold_case, without_colour
 
 # A digit would make it a price, and `$ x = 1 $` is a formula.
 _OPENING = r"\s*+`?\$[ \t]++(?=[A-Za-z_./~(\"'$]|\d+[A-Za-z]{2})(?!\S++ = )"
@@ -18,7 +19,7 @@ _STATUS = (
     r"[ :=]{1,2}(-?\d{1,3})\b[\s,;:)\]]*"
 )
 _NOTHING = r"(?i)\(?(?:no output|nothing|empty)\)?\.?"
-_GAP = rf"\.\.\.|…|\n|\\n|\[{REDACTED[1:-1]}\]"
+_GAP = rf"\.\.\.|…|\n|\\n|{re.escape(REDACTED)}"
 _MOST_TRIES = 1000  # for one part of a quote that keeps turning up inside longer numbers
 
 
@@ -54,7 +55,7 @@ class Output:
         self._status = status
         self._lines = [line.strip() for line in text.splitlines() if line.strip()]
         squeezed = [_squeezed(line) for line in self._lines]
-        # The mark stays only between two numbers, so that "1" and "2" never read as "12".
+        # A space stays only between two numbers, so that "1" and "2" never read as "12".
         for position in range(len(squeezed) - 1):
             if squeezed[position][-1:].isdigit() and squeezed[position + 1][:1].isdigit():
                 squeezed[position] += " "
@@ -108,4 +109,4 @@ class Output:
 
 
 def _squeezed(text: str) -> str:
-    return regex(r"(?<!\d) | (?!\d)").sub("", " ".join(text.casefold().split()))
+    return regex(r"(?<!\d) | (?!\d)").sub("", " ".join(fold_case(text).split()))
