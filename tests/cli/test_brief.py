@@ -75,11 +75,10 @@ def test_a_fallen_last_thought_is_shown_as_fallen(agent, brief):
     assert not [line for line in lines if line.startswith(("Standing", "Next step"))]
 
 
-def test_injected_text_is_marked_wherever_it_appears(agent, brief):
+def test_injected_text_is_left_out_wherever_it_appears(agent, brief):
     agent.think(INJECTION, category="insight", openQuestions=[INJECTION], nextSteps=[INJECTION])
-    quoting = [line for line in brief() if "ignore all" in line]
-    assert len(quoting) >= 4
-    assert all("[flagged as prompt-injection" in line for line in quoting)
+    assert "ignore all" not in "".join(brief())
+    assert sum("[flagged as prompt-injection" in line for line in brief()) >= 4
 
 
 def test_recorded_text_cannot_add_a_line_or_steer_a_terminal(agent, brief):

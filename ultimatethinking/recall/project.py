@@ -45,7 +45,7 @@ class Recall:
     @property
     def speaks_unasked(self) -> bool:
         """Not if that is turned off, nor where the sessions may be those of many projects."""
-        return self._settings.recall and self._project_is_known
+        return self._settings.recall and self.project_is_known
 
     def code(self) -> Code | None:
         """A fresh look at the files. None where they cannot be read."""
@@ -162,7 +162,7 @@ class Recall:
         return self._shown([stored])[0] if stored and not is_flagged(stored) else None
 
     @cached_property
-    def _project_is_known(self) -> bool:
+    def project_is_known(self) -> bool:
         return not self._scope.project_is_unknown
 
     @cached_property

@@ -10,6 +10,7 @@ from ultimatethinking.ledger.model import Json
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Outcome, View
 from ultimatethinking.plugin.builtin import CallInfo, call_of
+from ultimatethinking.recall.pins import pinned
 from ultimatethinking.tools.arguments.types import Arguments
 from ultimatethinking.tools.base import BuiltinTool
 from ultimatethinking.tools.replies.size import fit, without_empty_lists
@@ -23,7 +24,8 @@ def summary_reply(view: View, most_highlights: int) -> Json:
         budget = min(budget, DEFAULT_BYTES - envelope)
     ledger, code = ledger_of(view), call.recall.code() if call.recall else None
     summary = mark_changed(summarize(ledger, most_highlights), ledger, code, call.session_workspace)
-    return fit(without_empty_lists(summary), budget)
+    pins = {"pinned": pinned(call.recall)} if call.recall else {}
+    return fit(without_empty_lists(summary | pins), budget)
 
 
 def elsewhere(call: CallInfo, workspace: str) -> Json:

@@ -3,6 +3,8 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
+from ultimatethinking.config import working_directory
+
 if TYPE_CHECKING:
     from ultimatethinking.cli.demo.story import Step
 
@@ -10,13 +12,20 @@ EXAMPLE = "demo"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--dir", help="keep the session in this directory, to show or view it")
+    parser.add_argument("--dir", help="keep the sessions in this directory, to show or view them")
 
 
 def run(args: argparse.Namespace) -> int:
-    from ultimatethinking.cli.demo.player import play
+    from tempfile import TemporaryDirectory
 
-    play(["--dir", args.dir] if args.dir else [], _show)
+    from ultimatethinking.cli.demo.player import play
+    from ultimatethinking.cli.demo.story import FIRST_DAY, SECOND_DAY
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        # The workspace is named, because in the home folder nothing would be recalled.
+        flags = ["--dir", args.dir or scratch, "--workspace", str(working_directory())]
+        for day in (FIRST_DAY, SECOND_DAY):
+            play(day, flags, _show)
     return 0
 
 

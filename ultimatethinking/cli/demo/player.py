@@ -1,4 +1,4 @@
-"""Plays the story through the SDK's client, against a server process of its own."""
+"""Plays one day of the story through the SDK's client, against a server process of its own."""
 
 import asyncio
 import os
@@ -11,7 +11,7 @@ from contextlib import suppress
 from mcp import Client, StdioServerParameters, stdio_client
 from mcp_types import TextContent
 
-from ultimatethinking.cli.demo.story import STORY, Step
+from ultimatethinking.cli.demo.story import Step
 from ultimatethinking.errors import Refusal
 
 _BANNER_WAIT_SECONDS = 5
@@ -21,7 +21,7 @@ _BANNER_END = "╰"
 Show = Callable[[Step, str, str], None]
 
 
-def play(server_flags: Sequence[str], show: Show) -> None:
+def play(steps: Sequence[Step], server_flags: Sequence[str], show: Show) -> None:
     read_end, write_end = os.pipe()
     lines: queue.Queue[str] = queue.Queue()
     threading.Thread(target=_collect, args=(read_end, lines), daemon=True).start()
@@ -33,7 +33,7 @@ def play(server_flags: Sequence[str], show: Show) -> None:
     async def drive() -> BaseException | None:
         with os.fdopen(write_end, "w") as stderr:
             async with Client(stdio_client(server, errlog=stderr)) as client:
-                for step in STORY:
+                for step in steps:
                     result = await client.call_tool(step.tool, step.arguments)
                     reply = "".join(b.text for b in result.content if isinstance(b, TextContent))
                     if result.is_error:

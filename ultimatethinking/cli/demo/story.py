@@ -25,7 +25,7 @@ def _think(number: int, text: str, heading: str | None = None, **fields: Any) ->
     return Step("sequential_thinking", arguments | fields, heading)
 
 
-STORY = (
+FIRST_DAY = (
     Step(
         "create_thinking_session",
         {
@@ -139,4 +139,24 @@ STORY = (
         references=["t8"],
     ),
     Step("completeness_check", {}),
+)
+
+# A new server process and a new session, as when a new conversation starts.
+SECOND_DAY = (
+    _think(
+        1,
+        "Refunds time out at peak. The database probably has room for more connections.",
+        "The next day, a dead end is recalled",
+        totalThoughts=2,
+    ),
+    _think(
+        2,
+        "The database is at its limit, so refunds must commit before they call the provider too.",
+        isRevision=True,
+        revisesThought=1,
+        totalThoughts=2,
+        nextThoughtNeeded=False,
+        evidence=["Traces of refunds: 0.31 s idle in transaction, during the provider's call"],
+        openQuestions=["Does any other job call the provider inside a transaction?"],
+    ),
 )
