@@ -46,11 +46,12 @@ def attributes(value, seen=None):
         if value in seen:  # as when an index points at a node
             return value.id
         seen.add(value)
-        plain = {f.name: attributes(getattr(value, f.name), seen) for f in fields(value)}
+        names = [declared.name for declared in fields(value) if declared.name != "derived"]
+        plain = {name: attributes(getattr(value, name), seen) for name in names}
         for name in ("nodes", "thoughts", "chains", "branches", "raisers"):
             if name in plain:
                 plain[name] = list(plain[name].items())
-        return {name: part for name, part in plain.items() if name != "derived"}
+        return plain
     if isinstance(value, dict):
         return {key: attributes(part, seen) for key, part in value.items()}
     return [attributes(part, seen) for part in value] if isinstance(value, list) else value
