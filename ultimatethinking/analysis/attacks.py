@@ -42,13 +42,14 @@ def attacks(standing: Standing) -> list[Json]:
 def survived(standing: Standing) -> list[Json]:
     """The settled challenges of the support, those aimed at the target itself first."""
     ledger, support = standing.ledger, {node.id for node in standing.support}
+    challenges = ledger.items_of(standing.support, *CHALLENGES)
     found = [
         entry(ledger, item, _SURVIVED_LENGTH)
         | {
-            "against": next(raiser for raiser in reversed(item.raisers) if raiser in support),
+            "against": max(reversed(item.raisers), key=lambda raiser: raiser in support),
             "by": item.resolved_by[-1],
         }
-        for item in ledger.items_of(standing.support, *CHALLENGES)
+        for item in dict.fromkeys([*standing.answered, *challenges])
         if ledger.item_status(item) == "resolved"
     ]
     return sorted(found, key=lambda challenge: challenge["against"] != standing.target.id)
@@ -104,13 +105,16 @@ def _what_felled(ledger: Ledger, fallen: Node) -> list[Node | Item]:
 def _rivals(standing: Standing) -> Iterator[Json]:
     """Active hypotheses that the target does not adopt, and that do not build on one it does."""
     ledger, target = standing.ledger, standing.target
-    adopted = {node for node in standing.support if node.category == "hypothesis"}
+    active = [n for n in chain_of(ledger, target) if n.category == "hypothesis" and n.active]
+    if len(active) == 1 and active[0].resolved_by:
+        return  # It is the only one and is confirmed, so the target follows it up, linked or not.
+    # A closing thought with evidence is a test, and so does not depend on what it references.
+    named = (*standing.support, *ledger.nodes_of(target.references))
+    adopted = {node for node in named if node.category == "hypothesis"}
     allies = resting_on(ledger, lambda node: node is target or node in adopted)
     seen = {same_text_key(node.text) for node in (target, *adopted)}
-    for node in chain_of(ledger, target):
-        if node.category != "hypothesis" or not node.active or node.id in allies:
-            continue
-        if (text := same_text_key(node.text)) not in seen:
+    for node in active:
+        if node.id not in allies and (text := same_text_key(node.text)) not in seen:
             seen.add(text)
             yield remarks.remark(
                 "rival",

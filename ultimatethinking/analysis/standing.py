@@ -40,7 +40,26 @@ class Standing:
 
     @cached_property
     def is_challenged(self) -> bool:
-        return self.ledger.challenge_in_support(self.target)
+        return bool(self.answered) or self.ledger.challenge_in_support(self.target)
+
+    @cached_property
+    def answered(self) -> list[Item]:
+        """The challenges to active thoughts that the target settles in closing its chain.
+
+        A caller who sends no categories answers an objection in a closing thought, which thereby
+        becomes the conclusion. If that were `untested`, no review could ever be survived.
+        """
+        ledger, target = self.ledger, self.target
+        if target.category or not ledger.is_conclusion(target):
+            return []
+        settled = (ledger.items[i] for i in target.settles if i in ledger.items)
+        return [
+            item
+            for item in settled
+            if item.kind in CHALLENGES
+            and ledger.item_status(item) == "resolved"
+            and any(ledger.nodes[raiser].active for raiser in item.raisers)
+        ]
 
     @cached_property
     def has_reasoning(self) -> bool:
@@ -99,7 +118,9 @@ class Standing:
             and not any(f.code == Overconfident.code and f.resolved_by for f in node.findings)
         )
         latest = next(sure, None)
-        return latest if latest and not any(map(was_tried(self.ledger), self.support)) else None
+        if not latest or self.answered or any(map(was_tried(self.ledger), self.support)):
+            return None
+        return latest
 
     def review(self) -> str:
         if self.breaks:

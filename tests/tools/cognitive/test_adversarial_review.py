@@ -124,3 +124,23 @@ def test_a_conclusion_that_replaces_none_that_fell_has_no_such_attack(agent):
     assert "attacks" not in review(agent)
     agent.think("Fix B too.", category="conclusion")
     assert "attacks" not in review(agent)
+
+
+def test_a_closing_thought_survives_the_objection_that_it_answers(agent):
+    agent.think("Fix A.", nextThoughtNeeded=False)
+    review(agent, objections=["A lone quote breaks it"])
+    agent.think("It does not.", resolves=["o1"], confidence=95, nextThoughtNeeded=False)
+    reply = review(agent)
+    assert (reply["verdict"], reply["survived"][0]["against"]) == ("survived", "t1")
+    assert reply["note"] == "None of these was aimed at t2 itself."
+    assert agent.call("completeness_check")["qualityBar"]["confidenceCalibrated"] is True
+
+
+def test_a_hypothesis_that_a_closing_thought_follows_up_is_no_rival(agent):
+    closing = {"evidence": ["a rerun"], "nextThoughtNeeded": False}
+    agent.think("It is the cache.", category="hypothesis")
+    agent.think("Flushing cured it.", resolves=["t1"], **closing)
+    assert "attacks" not in review(agent)
+    agent.think("It is the disk.", category="hypothesis")
+    agent.think("Flush it nightly.", references=["t1"], **closing)
+    assert named(review(agent)["attacks"]) == {"t3"}

@@ -53,10 +53,8 @@ class AdversarialReview(CognitiveTool[ReviewInput]):
             if verdict == "untested":
                 reasons["note"] = f"Nothing has challenged {target.id}: pass objections."
             elif verdict == "survived" and not ledger.is_challenged(target):
-                reasons["note"] = (
-                    f"None of these was aimed at {target.id} itself, only at what it rests on: "
-                    "pass objections to it."
-                )
+                advice = "" if standing.answered else ": pass objections to it"
+                reasons["note"] = f"None of these was aimed at {target.id} itself{advice}."
             record = Record(f"Review of {target.id}: {verdict}.", target.id, data=reasons)
             return Outcome({"target": target.id, **reasons}, [record])
 
