@@ -23,8 +23,8 @@ from ultimatethinking.prose.calculation.tokens import NEGATE, Operator
 from ultimatethinking.prose.calculation.tolerance import agrees, distance, looks_like_slip
 from ultimatethinking.prose.calculation.vocabulary import KINDS
 
-# What one pass through the rules costs, in the budget's tokens.
-_COST_OF_RULES = 30
+# In the budget's tokens: the cost of the first two tables, and that of the later ones.
+_COST_OF_FIRST_RULES, _COST_OF_LATER_RULES = 20, 70
 
 # Each of these is a number of times by which the stated figure is off.
 # Beyond this, a word in an unusual sense is allowed only half the rounding. Otherwise
@@ -60,7 +60,7 @@ def _is_calculation(equation: Equation, around: Surroundings) -> bool:
 
 
 def judge(text: str, equation: Equation, budget: Budget) -> Fault | None:
-    budget.spend(_COST_OF_RULES)
+    budget.spend(_COST_OF_FIRST_RULES)
     around = _surroundings_of(text, equation)
     if not _is_calculation(equation, around):
         return None
@@ -73,6 +73,7 @@ def judge(text: str, equation: Equation, budget: Budget) -> Fault | None:
             return None
     if NOT_CLAIMED.excuses(Suspect(equation, around)):
         return None
+    budget.spend(_COST_OF_LATER_RULES)
     mismatch = _likeliest_mismatch(equation, around, budget)
     if mismatch is None or DOUBTS.excuses(mismatch) or DISOWNED.excuses(around):
         return None

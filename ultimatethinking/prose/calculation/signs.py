@@ -17,9 +17,10 @@ _LOOK_BACK = 64
 # A ratio, a percentage, points or an outcome such as "3 failed".
 _CLAIM = (
     r"[0-9](?:%|[×xX](?![\w(])|pp|bp|-?fold"
-    r"| (?:%|[×x](?! ?[\d(])|times|percent|p(?:oint|t|p|ass)|bp|basis|fold|fail|miss|tests? [pf]))"
+    r"| (?:%|[×x](?! ?[\d(])|times|percent|p(?:oint|t|p|ass)|bp|basis|fold|fail|miss|tests? [pf]"
+    r"|succe|timed|write|high|low|delet|modif|closed|integ))"
 )
-_CLAIM_WORDS = ("otal", "factor of")
+_CLAIM_WORDS = ("otal", "factor of", "Of the ")
 _SEVERAL_FIGURES = r"\d(?:(?:\D{1,60}+\d++){2}| ?b(?:p|asis))"
 _COMPARISON_REACH = 120
 

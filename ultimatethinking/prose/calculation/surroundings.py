@@ -10,6 +10,7 @@ from ultimatethinking.prose.surroundings import regex
 
 _REACH = 400
 _NEAR = 60
+_EARLIER = 200
 _MOST_EARLIER_NUMBERS = 3
 
 _SENTENCE_END = r"[.!?](?:\s+(?![a-z])|$)|[\n。]"
@@ -97,15 +98,21 @@ class Surroundings:
 
     def earlier_numbers(self) -> list[tuple[Exact, ...]]:
         """The last few numbers of the sentence before the calculation, each with its readings."""
+        # Whole words only: a number that the cut splits would be misread.
+        lead = (
+            self.before
+            if len(self.before) <= _EARLIER
+            else self.before[-_EARLIER:].split(" ", 1)[-1]
+        )
         found: list[tuple[int, tuple[Exact, ...]]] = [
             (word.start(), (_NUMBER_WORDS[word[0]],))
-            for word in regex(r"[a-z]+").finditer(self.before)
+            for word in regex(r"[a-z]+").finditer(lead)
             if word[0] in _NUMBER_WORDS
         ]
-        for number in find_numbers(self.before):
-            if self.before.endswith("step ", 0, number.start):
+        for number in find_numbers(lead):
+            if lead.endswith("step ", 0, number.start):
                 continue
-            if self.before.startswith(("%", " %"), number.end):
+            if lead.startswith(("%", " %"), number.end):
                 share = Fraction(number.value, 100)
                 found.append((number.start, (share, 1 - share, 1 + share)))
             else:

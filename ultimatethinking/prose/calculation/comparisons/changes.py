@@ -75,9 +75,11 @@ def _readings(claim: Claim, pair: Pair, first: float, second: float) -> dict[str
 
 
 def _names_its_base(claim: Claim, pair: Pair) -> bool:
-    """A "reduction" of a value that fell is a share of the earlier value, and of no other."""
+    """A "reduction" or a "-25%" of a value that fell is a share of the earlier value, and of no other."""
     growth = (pair.second.value - pair.first.value * pair.factors[0]) * pair.order
-    return bool(growth) and claim.words <= (RISE if growth > 0 else FALL) and bool(claim.words)
+    if not claim.words:
+        return bool(growth) and claim.quantity.sign == ("+" if growth > 0 else "-")
+    return bool(growth) and claim.words <= (RISE if growth > 0 else FALL)
 
 
 def _message(text: str, pair: Pair, claim: Claim) -> str:

@@ -26,9 +26,12 @@ _JOINING = word_set(
 _POINTS_BACK = word_set("that this so") | _SPEED | _MERIT | _NEUTRAL | FALL | RISE
 _PUNCTUATION = r"[\s(),:;.'’*=≈—-]+"
 _CLOSES_PAIR = (
-    r" (?:after|before|now|without|\([a-z ]+\)|(?:on|with|for|in) (?:the )?[a-z-]+(?=,| \())"
+    r" (?:\([a-z ]+\)|(?:on|with|for|in|after)(?: [a-z-]+){1,3}(?=,| \()"
+    r"|after|before|now|without|(?!and|but|total|overall)[a-z]+(?= \())"
 )
 _OPENS_PAIR = r"(?:[ ,:—-]|\()*(?:(?:going|down|up|dropping|falling|rising) )?(?:from |before: )?$"
+# Inside its bracket a pair may have a label: "32% faster (cold start: 628 ms vs 932 ms)".
+_LABEL = r"(?<=\()[a-z]+(?: [a-z]+)?: $"
 # After a claim, these end the phrase. Any other word may name another thing that it is about.
 _ENDS_CLAIM = (
     r"\s*(?:$|[).,;:!(—\n|✓✅]|-\s|(?:and|but|so|which|because|thanks|after|now|as|with)\b"
@@ -42,6 +45,11 @@ _SETTING = (
     r"|shard|instance|process|concurren|parallel|level|version|depth|page size|input|sampl"
     r"|connection|set(?:ting)?\b|rais|bump|upgrad|scal(?:e|ing)|switch"
     r"|rang(?:e|ing)|var(?:y|ies)|doubl|halv)"
+)
+# Whatever was set before these words, the figures after them were measured.
+_NAMES_THE_MEASURE = (
+    r"\b(?:took|takes|(?:time|latency|p\d\d|throughput) (?:fell|dropped|rose|went|improved)"
+    r"|(?:cuts?|reduced|improved) (?:the )?(?:latency|p\d\d|throughput|runtime))\b"
 )
 _MEASURED = (
     r"\b(?:fell|rose|dropped|grew|shrank|jumped|climbed|reduced|increased|decreased|improved|cut"
@@ -98,7 +106,7 @@ def _claim_before(quantity: Quantity, pair: Pair) -> Claim | None:
     named, rest = _change_named_after(quantity, pair, quantity.before[-_LONGEST_LEAD:])
     # The pair explains the claim here, so what the change is "in" need not be named again.
     rest = regex(r"^ (?:in|than)(?: (?!from)[a-z-]+){1,3}").sub("", rest)
-    opening = regex(_OPENS_PAIR).match(rest)
+    opening = regex(_OPENS_PAIR).match(regex(_LABEL).sub("", rest))
     if not opening or not regex(r"[(:—]|from").search(rest):
         return None
     lead = regex(r"[a-z]+(?:[ -][a-z]+){0,4}:? (?:an? )?$").search(quantity.before)
@@ -113,7 +121,7 @@ def _change_named_after(quantity: Quantity, pair: Pair, subject: str) -> tuple[s
 
     Words that only repeat the subject are passed over: "latency fell ..., a cut in latency".
     """
-    own = set(regex(r"\w+").findall(subject)) | {"in", "the", "as", "fast"}
+    own = set(regex(r"\w+").findall(subject)) | {"in", "the", "as", "fast", "relative"}
     if "time" in pair.kinds:
         own |= _TIME_WORDS
     named, position = set(), 0
@@ -142,7 +150,8 @@ def _is_about(claim: Claim, pair: Pair) -> bool:
     subject, is_timed = pair.subject, "time" in pair.kinds
     if (is_timed and words & _SIZE) or ("cheaper" in words and pair.kinds.isdisjoint("$€£")):
         return False
-    if regex(_SETTING).search(subject) and (pair.is_bare or not words or words - _OF_ITSELF):
+    is_setting = regex(_SETTING).search(regex(_NAMES_THE_MEASURE).split(subject)[-1])
+    if is_setting and (pair.is_bare or not words or words - _OF_ITSELF):
         return False
     if pair.is_bare:
         return _is_measured(pair) or (not words & _SPEED and bool(regex(_MEASURED).search(subject)))

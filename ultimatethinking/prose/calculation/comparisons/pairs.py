@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from ultimatethinking.prose.calculation.comparisons.quantities import Form, Quantity, conversions
@@ -10,14 +11,14 @@ from ultimatethinking.prose.surroundings import regex
 
 _ARROW = r"\s?(?:-{1,2}>|=>|[→⟶⇒➜➔])\s?"
 _TO = r" (?:down |up )?to (?:just |only )?"
-_FROM = r"\bfrom (?:an? )?$"
+_FROM = r"\bfrom $"
 _VERSUS = (
     r"(?: \(?[a-z-]+\)?){0,3},? \(?(?:vs\.?|versus|compared (?:to|with)|against|instead of)"
     r"(?: [a-z'-]+){0,3}:? "
 )
 _BACK = r"(?: now)?(?:,? \(?(?:(?:down|up) )?from|(?:,| \()\s?(?:was|previously|before:)) "
 _THEN = (
-    r"(?: before| previously)?[,;.]?\s+(?:[-*] |and |but )?(?:it |it's |it is )?"
+    r"(?: before| previously)?[,;.]?\s+(?:[-*] |and |but )?(?:it |it's |it is |the )?"
     r"(?:now|after|new|optimi[sz]ed)(?: [a-z]+){0,2}:? "
 )
 _FORMERLY = r"\b(?:before|was|took|old|baseline|original(?:ly)?|previously)(?: [a-z]+){0,2}:? $"
@@ -61,8 +62,8 @@ def find_pairs(quantities: list[Quantity]) -> dict[int, Pair]:
     """Each pair, by the position of its first quantity. A series, as in 9 → 6 → 4, is no pair."""
     orders = {
         index: order
-        for index, quantity in enumerate(quantities[:-1])
-        if (order := _order(quantity)) is not None
+        for index, (first, second) in enumerate(pairwise(quantities))
+        if (order := _order(first, second)) is not None
     }
     pairs = {}
     for index, order in orders.items():
@@ -78,12 +79,14 @@ def find_pairs(quantities: list[Quantity]) -> dict[int, Pair]:
     return pairs
 
 
-def _order(first: Quantity) -> int | None:
+def _order(first: Quantity, second: Quantity) -> int | None:
     words = first.after
     if regex(_ARROW).fullmatch(words) or regex(_BEFORE_AND).fullmatch(words):
         return 1
     if regex(_TO).fullmatch(words):
-        return 1 if regex(_FROM).search(first.before) else None
+        # Without "from" it may be a range, but a range does not run downwards.
+        falls = first.sizes and first.sizes == second.sizes and first.value > second.value
+        return 1 if falls or regex(_FROM).search(first.before) else None
     if regex(_BACK).fullmatch(words):
         return -1
     if regex(_THEN).fullmatch(words):

@@ -23,6 +23,7 @@ _PREFIX = (
     r"(?P<sign>(?<![\w%)])[-+])?(?P<currency>[$€£])?$"
 )
 _LONGEST_PREFIX = 20
+_SHORTEST_GLUED_WORD = 3
 _SUFFIX = r"""(?x)
     [ ]?(?P<percent>%|percent\b)(?![ ]?(?:points?|pts)\b)
   | (?P<factor>[ ]?[x×X](?![\w(]|[ ]\d)|[ ]times\b|[ -]?fold\b)
@@ -125,7 +126,8 @@ def _quantity(text: str, number: Number, earliest: int) -> Quantity:
     elif word.lower() in _NOT_NOUNS or not (word or per):
         word, per, end = "", "", number.end
     elif word and not meanings_of(word, glued=glued):
-        form, noun = Form.UNKNOWN if glued or len(word) == 1 else form, word.lower()
+        is_word = len(word) >= (_SHORTEST_GLUED_WORD if glued else 2)
+        form, noun = form if is_word else Form.UNKNOWN, word.lower()
     period, per = (per, "") if per and meanings_of(per) else ("", per.lower())
     sizes = _sizes(prefix["currency"] or "", word, period, glued)
     sign, hedged = prefix["sign"] or "", bool(prefix["hedge"])

@@ -7,7 +7,7 @@ from decimal import Decimal
 from ultimatethinking.prose.calculation.comparisons.quantities import Quantity
 
 # Each is a share of the true value.
-_HEDGED = 0.12
+_HEDGED = 0.1
 _ROUND_FIGURE = 0.2
 _FLOAT_NOISE = 1e-9
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from ultimatethinking.prose.calculation.comparisons.quantities import (
@@ -35,28 +36,63 @@ _NAMES_A_PLACE = (
     r"\b(?:step|phase|stage|page|part|epoch|round|attempt|try|day|week|shard|batch|chunk|run|item"
     r"|iteration|file|test|task|on|by|until|since) $"
 )
+_OF_THE_WHOLE = r"(?:^|[.\n] ?)(?:out )?of (?:the |all )?(?:[a-z]+ \()?$"
+_THEN_THE_PART = r"\)?, (?:only |just )?"
 _OTHER_MEASURE = r"\b(?:coverage|cpu|memory|load|usage|utili[sz]ation|confidence|threshold)\b"
+
+# The part, the whole and the percentage that is claimed for them.
+_Share = tuple[Quantity, Quantity, Quantity]
 
 
 def wrong_shares(text: str, quantities: list[Quantity]) -> Iterator[Wrong]:
+    for part, whole, claim in (*_shares_in_one_piece(quantities), *_split_shares(quantities)):
+        if _agrees(claim, part, whole):
+            continue
+        share = written(100 * float(part.value * conversions(part, whole)[0] / whole.value))
+        figures = f"{quote(text, part, part)} of {quote(text, whole, whole)}"
+        first, _, last = sorted((part, whole, claim), key=lambda quantity: quantity.start)
+        yield Wrong(first, last, f"{figures} is {share}%, not {quote(text, claim, claim)}.")
+
+
+def _shares_in_one_piece(quantities: list[Quantity]) -> Iterator[_Share]:
+    """Those written "37 of 412" or "37/412", with the percentage before or after."""
     for index, (part, whole) in enumerate(pairwise(quantities)):
-        if not _is_share(part, whole):
+        if part.is_count and part.after == " out of ":
+            part = replace(part, noun="")  # "12 hits out of 80 lookups"
+        if not regex(_OF).fullmatch(part.after) or not _is_part_of(part, whole):
             continue
         earlier = quantities[index - 1] if index else None
         later = quantities[index + 2] if index + 2 < len(quantities) else None
         claims = [claim for claim in (earlier, later) if claim and _is_percentage(claim)]
-        if any(_agrees(claim, part, whole) for claim in claims):
+        # If one of the two fits, the other belongs to a neighbour.
+        if not any(_agrees(claim, part, whole) for claim in claims):
+            for claim in claims:
+                if _leads(claim, whole) if claim is earlier else _follows(claim, whole):
+                    yield part, whole, claim
+
+
+def _split_shares(quantities: list[Quantity]) -> Iterator[_Share]:
+    """Those written "37 (9%) of 412", or "Of 412 requests, 37 (9%) failed"."""
+    for index, (part, claim) in enumerate(pairwise(quantities)):
+        if not (_is_percentage(claim) and part.is_count and part.after == " ("):
             continue
-        for claim in claims:
-            if _leads(claim, whole) if claim is earlier else _follows(claim, part, whole):
-                share = written(100 * float(part.value * conversions(part, whole)[0] / whole.value))
-                stated = quote(text, claim, claim)
-                message = f"{quote(text, part, whole)} is {share}%, not {stated}."
-                yield Wrong(*((claim, whole) if claim is earlier else (part, claim)), message)
+        if regex(r"\) (?:out )?of (?:the |all )?").fullmatch(claim.after):
+            wholes = quantities[index + 2 : index + 3]
+        elif index and regex(r"\)(?! of)").match(claim.after):
+            earlier = quantities[index - 1]
+            opens = regex(_OF_THE_WHOLE).search(earlier.before)
+            wholes = [earlier] if opens and regex(_THEN_THE_PART).fullmatch(earlier.after) else []
+        else:
+            continue
+        if part.noun.endswith("ed") and not regex(_OUTCOME).fullmatch(part.noun):
+            continue
+        # The word after the part may say what it did, so it need not match the whole's noun.
+        counted = replace(part, noun="", end=part.number.end)
+        yield from ((counted, whole, claim) for whole in wholes if _is_part_of(counted, whole))
 
 
-def _is_share(part: Quantity, whole: Quantity) -> bool:
-    if part.form is not Form.PLAIN or part.sign or not regex(_OF).fullmatch(part.after):
+def _is_part_of(part: Quantity, whole: Quantity) -> bool:
+    if part.form is not Form.PLAIN or part.sign:
         return False
     if part.before.endswith("/") or whole.after.startswith("/"):
         return False
@@ -69,11 +105,11 @@ def _is_percentage(claim: Quantity) -> bool:
     return claim.form is Form.PERCENT and not claim.sign
 
 
-def _follows(claim: Quantity, part: Quantity, whole: Quantity) -> bool:
+def _follows(claim: Quantity, whole: Quantity) -> bool:
     if not regex(_TO_PERCENT).fullmatch(claim.before):
         return False
     if whole.noun.endswith("ed") and not regex(_OUTCOME).fullmatch(whole.noun):
-        return False
+        return False  # "2 of 8 improved (15%)"
     return bool(regex(rf"(?:{_RATE})?{_ENDS}").match(claim.after))
 
 

@@ -1,7 +1,7 @@
 """Checks parts against their stated total: "47 passed, 3 failed: 45 in total".
 
 Parts that fall short pass, since some may be left out. Parts that may overlap pass too, so counts
-are added only if they are outcomes that exclude each other.
+are added only if they name classes that exclude each other, such as passed and failed.
 """
 
 from __future__ import annotations
@@ -20,13 +20,25 @@ from ultimatethinking.prose.numerals import write_number
 from ultimatethinking.prose.surroundings import regex
 
 _MOST_PARTS = 8
-_THINGS_WITH_OUTCOMES = ("test", "case", "request", "job", "check", "lookup")
-_OUTCOME = (
-    r" ?(?:(?:tests?|cases?|requests?|jobs?|were|are) ){0,2}(pass|fail|skip|xfail|xpass|succe|pend"
-    r"|cancel|ignor|hit|miss|timed out)(?:s|es|ed|ped|led|eded|sses|ssful|ing|ures?)?\b"
+_COUNTED = ("test", "case", "request", "job", "check", "lookup", "file", "issue", "finding", "bug")
+# The classes of each family exclude each other. Each alternative is the stem of one class.
+_FAMILIES = (
+    "pass|fail|skip|xfail|xpass|succe|pend|cancel|ignor|timed out",
+    "hit|miss",
+    "read|write",
+    "critical|high|medium|low|major|minor",
+    "add|modifi|delet|renam|unchang",
+    "open|clos",
+    "unit|integration|e2e",
+)
+_CLASS = (
+    r" ?(?:(?:tests?|cases?|requests?|jobs?|files?|cache|were|are) ){0,2}"
+    rf"(?:{'|'.join(f'({family})' for family in _FAMILIES)})"
+    r"(?:s|es|ed|ped|led|eded|sses|ssful|ing|ures?)?\b"
 )
 _BETWEEN_PARTS = r"(?:,|,? and| \+| /| \|) "
-_NAME = r"(?: (?:in|for|on|of))?(?: (?:the )?[a-z/-]+){1,2}?"
+_NAME = r"(?: (?:is|goes to|in|for|on|of))?(?: (?:the )?[a-z/-]+){1,2}?"
+_NAME_FIRST = r"(?:[a-z/-]+:? )?"
 _LEADS_TO_TOTAL = r"(?:[:,;] | [-—] | \()(?:(?:so|for|making|giving) )?"
 _TOTAL_BEFORE = r"(?:a )?total(?: of|:)? |(?:out )?of (?:a total of )?"
 _TOTAL_AFTER = r"(?: [a-z]+)? (?:in )?total\b| in all\b| altogether\b"
@@ -37,7 +49,7 @@ _OPENS_PARTS = r"(?: [a-z]+)?(?: (?:in )?total| ran| run)?(?:: | \(| [-—] |, (
 _NOT_PARTS = (
     r"\b(?:parallel|concurren|overlap|async|includ|each|per\b|peak|avg|average|mean|median|max|min\b"
     r"|p\d\d|before|after|was\b|limit|budget|cpu|user|sys|wall|real|compress|gzip|raw|shared|virtual"
-    r"|resident|cach|avail|retr(?:y|ie)|rerun|re-run|subtest|assert|suites?\b|files?\b|cumul|self"
+    r"|resident|cach|avail|retr(?:y|ie)|rerun|re-run|subtest|assert|suites?\b|test files?\b|cumul|self"
     r"|new\b|old\b|sav|discount|refund|credit|off\b|less|more|worst|best|cold|warm|slowest|largest)"
 )
 
@@ -58,40 +70,48 @@ def exceeded_totals(text: str, quantities: list[Quantity]) -> Iterator[Wrong]:
 
 
 def _closes_list(total: Quantity, *, is_named: bool) -> bool:
-    if total.noun and not total.sizes and not total.noun.startswith(_THINGS_WITH_OUTCOMES):
+    if total.noun and not total.sizes and not total.noun.startswith(_COUNTED):
         return False
     if not is_named and "total" not in total.before and not total.before.endswith("out of "):
         return False
-    lead = rf"(?:{_NAME}|[a-z ]*?)(?:{_LEADS_TO_TOTAL}| (?=out of))(?:{_TOTAL_BEFORE})?"
+    lead = rf"[a-z/ -]*?(?:{_LEADS_TO_TOTAL}| (?=out of))(?:{_TOTAL_BEFORE})?"
     return bool(regex(lead).fullmatch(total.before))
 
 
 def _opens_list(total: Quantity, *, is_named: bool) -> bool:
-    if not regex(_OPENS_PARTS).fullmatch(total.after) or _outcome(total):
+    if not regex(_OPENS_PARTS + _NAME_FIRST).fullmatch(total.after) or _class_of(total):
         return False
-    counts_tests = total.is_count and total.noun.startswith(_THINGS_WITH_OUTCOMES)
-    announced = total.is_count and regex(_ANNOUNCES_COUNT).search(total.before)
+    counts_tests = total.is_count and total.noun.startswith(_COUNTED)
+    announced = (total.is_count or total.before.endswith("of the ")) and regex(
+        _ANNOUNCES_COUNT
+    ).search(total.before)
     return bool(
         is_named or counts_tests or announced or regex(_ANNOUNCES_TOTAL).search(total.before)
     )
 
 
-def _outcome(part: Quantity) -> str:
-    found = regex(_OUTCOME).match(part.noun + part.after) if part.is_count else None
-    return found[1] if found else ""
+def _class_of(part: Quantity) -> tuple[int, str] | None:
+    """The number of its family, and the stem of its class."""
+    found = regex(_CLASS).match(part.noun + part.after) if part.is_count else None
+    return (found.lastindex, found[found.lastindex]) if found and found.lastindex else None
+
+
+def _exclude_each_other(parts: list[Quantity]) -> bool:
+    classes = {found for part in parts if (found := _class_of(part))}
+    return len(classes) == len(parts) and len({family for family, _ in classes}) == 1
 
 
 def _is_part(part: Quantity, total: Quantity) -> bool:
     if total.is_count:
-        return bool(_outcome(part))
+        return bool(_class_of(part))
     if not part.sizes or part.sign or not (factors := conversions(part, total)):
         return False
-    is_named = bool(part.noun) or part.after[1:2].isalpha()
+    is_named = bool(part.noun) or part.after[1:2].isalpha() or part.before[-2:-1].isalpha()
     return bool(total.sizes) and is_named and part.value * factors[0] < total.value
 
 
 def _is_followed_by_part(part: Quantity) -> bool:
-    return bool(regex(rf"(?:{_NAME})?{_BETWEEN_PARTS}").fullmatch(part.after))
+    return bool(regex(rf"(?:{_NAME})?{_BETWEEN_PARTS}{_NAME_FIRST}").fullmatch(part.after))
 
 
 def _parts_before(candidates: list[Quantity], total: Quantity) -> list[Quantity]:
@@ -113,8 +133,7 @@ def _parts_after(candidates: list[Quantity], total: Quantity) -> list[Quantity]:
 
 
 def _exceeded(text: str, parts: list[Quantity], total: Quantity) -> Iterator[Wrong]:
-    outcomes = [_outcome(part) for part in parts]
-    if len(parts) < 2 or (total.is_count and len(set(outcomes)) < len(outcomes)):
+    if len(parts) < 2 or (total.is_count and not _exclude_each_other(parts)):
         return
     first, last = min(parts[0], total, key=_start), max(parts[-1], total, key=_start)
     lead = regex(r"[.\n\0]").split(first.before)[-1]

@@ -63,6 +63,11 @@ def remainder_in_place_of_quotient(s: Suspect) -> bool:
     return divides and s.is_pure and s.around.sentence_has("remainder")
 
 
+@rule("My earlier 12 * 12 = 124 threw the total off.")
+def recalled_from_earlier(s: Suspect) -> bool:
+    return s.around.follows(r"\b(?:earlier|previous|old)(?: \w+)?:? $")
+
+
 @rule("3 × 4 is 10 more than we have.")
 def result_is_a_difference(s: Suspect) -> object:
     return s.equation.worded and regex(_COMPARISON).search(s.around.after[:_COMPARISON_REACH])

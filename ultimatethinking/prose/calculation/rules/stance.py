@@ -28,8 +28,7 @@ _REPORTED = (
     r"\b(?:sa(?:ys?|id|ying)|claim(?:s|ed|ing)?|wr(?:ote|itten)|stat(?:es|ed)|expects|assumed"
     r"|assert(?:s|ed|ing|ion)?|print(?:s|ed)|display(?:s|ed)|thinks|thought|believe[sd]"
     r"|insist(?:s|ed)|pretend|suppose|imagine|whether|if|unless|not|like|such as"
-    r"|(?:earlier|previously|before),? \w+ (?:had|got|used|computed|calculated)"
-    r"|(?:earlier|previous|old)(?: \w+)?)(?: that)?:? $"
+    r"|(?:earlier|previously|before),? \w+ (?:had|got|used|computed|calculated))(?: that)?:? $"
 )
 _PROGRAM_OUTPUT = (
     r"\b(?:return(?:s|ed)|report(?:s|ed)|show(?:s|ed)|computes|calculates|evaluates|produces"

@@ -1,0 +1,1 @@
+"""The methods of `benchmarks.accuracy`, one function for each data file."""
