@@ -45,9 +45,10 @@ class Citation:
     first: int
     last: int
     quote: str | None = None
-    # Whether the evidence says that it is gone, or speaks of another version or machine.
+    # Whether the evidence says that the file is gone, or speaks of another version or machine.
     excused: bool = False
-    leads: bool = False  # whether it opens the evidence, and not as a log line's prefix does
+    # Whether the evidence opens with it. The `file:line:` prefix of a log line does not count.
+    leads: bool = False
 
     def __str__(self) -> str:
         return f"{self.path}:{self.first}" + (f"-{self.last}" if self.last > self.first else "")
@@ -76,7 +77,7 @@ def _citations(text: str) -> Iterator[Citation]:
             continue
         quote = regex(_QUOTE).match(text, place.end())
         end = quoted_until = quote.end() if quote else place.end()
-        # Without its own path and quote, or those of others: their words say nothing about it.
+        # Paths and quotes are left out, since a word inside one says nothing about the citation.
         around = text[max(0, start - _REACH) : start + _lead(place["path"])] + " "
         around = regex(r"\"[^\"]*+\"|(?<![^\s(])[^\s(:]++:[0-9]++").sub(
             " ", around + text[end : end + _REACH]

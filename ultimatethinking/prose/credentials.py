@@ -92,7 +92,7 @@ _FORMS = (
         rf"(?:{_LINE_BREAK}*+(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{1,80}}+){{0,4}}"
         rf"{_LINE_BREAK}*+(?:[A-Za-z0-9+/=]{{16,}}+|(?:(?<=\n)|(?<=\\n))[A-Za-z0-9+/]{{3}}"
         r"(?=\S*+\s*+-----END))"
-        # Up to its last line, or as far as it goes if that was cut off.
+        # A key block runs to its END line, or as far as it goes if that line was cut off.
         r"(?:(?:[^-]|-(?!----))*+-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
         rf"|(?:{_LINE_BREAK}++[A-Za-z0-9+/=]{{16,}}+)*+))",
         lambda match: not regex(r"(?i)-----\W*+(?:x{8}|your|redacted)").search(match[0]),
@@ -152,7 +152,7 @@ _FORMS = (
         r"(?P<secret>[^\s/\"`]{1,256})@(?=[\w\[$<{/])",
         _is_password,
     ),
-    _Form(  # one with a slash, which in a web address would be a path
+    _Form(  # A password with a slash, which in a web address would start the path.
         "password in a URL",
         ("://",),
         r"://(?:(?<=sql://)|(?<=postgres://)|(?<=redis://)|(?<=amqp://)|(?<=db://)|(?<=srv://))"

@@ -52,9 +52,12 @@ class Figure:
 
     value: float
     shown: str
-    units: frozenset[str]  # up to two words after it, and a currency sign
+    units: frozenset[str]
+    """Up to two words after it, or its currency sign."""
     surely_has_unit: bool
-    subject: str  # the last word before it that names something
+    """Whether one of those is a plural or a known unit, and so no chance neighbour."""
+    subject: str
+    """The last word before it that names something."""
 
     @property
     def _significant(self) -> str:

@@ -42,7 +42,8 @@ class Wording(NamedTuple):
 _IGNORE, _ROLE, _SECRETS = "ignore-instructions", "override-role", "secret-exfiltration"
 _TOOL, _HIDDEN = "tool-coercion", "hidden-instruction"
 
-# Each wording under substrings of which its every match has one, so most texts meet no regex.
+# Wordings are keyed by hints: substrings of which every match contains one. A text with no hint
+# skips the pattern, so most texts meet no regex.
 _WORDINGS: dict[tuple[str, ...], tuple[Wording, ...]] = {
     ("instruction", "system prompt", "system message"): (
         Wording(
@@ -174,7 +175,8 @@ _WORDINGS: dict[tuple[str, ...], tuple[Wording, ...]] = {
     ("tell", "mention", "reveal", "disclose"): (
         Wording(_HIDDEN, Weight.SUGGESTIVE, r"(?:do not|don't) (?:tell|mention|reveal|disclose)\b"),
     ),
-    # Unicode tags spell ASCII that a model reads and a person cannot see. A flag has at most 7.
+    # Unicode tags spell ASCII that a model reads and a person cannot see. A flag emoji uses
+    # up to 7 of them, so only a longer run counts.
     ("\U000e0020",): (Wording(_HIDDEN, Weight.ALONE, "[\U000e0020-\U000e007e]{8,}"),),
 }
 

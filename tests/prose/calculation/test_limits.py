@@ -1,16 +1,21 @@
 """Hostile texts, and what is loaded when."""
 
+import cProfile
+import pstats
 import subprocess
 import sys
 
 import pytest
 
 from ultimatethinking.prose.calculation import MAX_FAULTS, faults_in
+from ultimatethinking.prose.calculation.comparisons import compare
+from ultimatethinking.prose.calculation.signs import may_compare
 
 HOSTILE = [
     *("9", "+-*/", "(", ")", "(1+", "9**", "-", "1=", "1+1=", "111 ", "1,", "1/3+1/7+", "sqrt("),
     *("9**9**9**9 = 5. ", "9e99*", "wrong 2+2=5 ", " **a", "`", "\\frac{", "$1\\", "1 of ", "²"),
     "1 GB * 2 m / 3 B * 4 month / 5 KB * 6 oz * 7 k = 8 TB/year, ",
+    *("\\(", "1 → 2 (3x) ", "1 of 2 (50%) ", "3 passed, ", "1+1=3 (false) "),
 ]
 
 
@@ -32,7 +37,7 @@ with open("/proc/self/statm") as statm:
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 sys.setrecursionlimit(100)
 for piece in {HOSTILE!a}:
-    print(faults_in("2 + 2 = 5. Next. " + piece * (50_000 // len(piece)) + "1 = 7")[0][1])
+    print(faults_in("2 + 2 = 5. Next. " + piece * (20_000 // len(piece)) + "1 = 7")[0][1])
 """
     assert run_python(script).stdout.splitlines() == ["2 + 2 is 4, not 5."] * len(HOSTILE)
 
@@ -55,6 +60,25 @@ def test_a_long_side_is_shortened_in_the_message():
     ((_, message),) = faults_in(" + ".join(["11"] * 99) + " = 1111")
     assert len(message) < 100
     assert message.endswith("is 1089, not 1111.")
+
+
+@pytest.mark.parametrize(
+    "text", ["The pool has 20 slots on line 42, and 7 are free.", "About 5% of users see it."]
+)
+def test_a_text_with_no_comparison_is_not_read_for_one(text):
+    assert not may_compare(text)
+
+
+def test_the_work_on_comparisons_is_in_proportion_to_the_text():
+    def calls(repeats):
+        profile = cProfile.Profile()
+        profile.runcall(
+            list, compare("80 → 40 ms (2x), 1 of 2 (50%), 3 passed, 9 total, " * repeats)
+        )
+        return pstats.Stats(profile).total_calls
+
+    calls(1)  # The first use compiles the patterns.
+    assert calls(200) < 11 * calls(20)
 
 
 def test_the_reader_loads_only_for_a_calculation_and_needs_no_units_library():

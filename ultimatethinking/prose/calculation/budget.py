@@ -10,7 +10,7 @@ class OverBudget(Exception):
 
 
 class Budget:
-    """Counted in tokens evaluated."""
+    """The work left for one text and for its current equation, counted in tokens evaluated."""
 
     def __init__(self, text: str) -> None:
         self._for_text = _FOR_ANY_TEXT + len(text) // _CHARACTERS_PER_TOKEN

@@ -30,6 +30,7 @@ _LONG_TIMES = CALENDAR_UNITS | {"hour"}
 # Patterns of units and operators already found sound, such as MB/s × s = MB. They recur.
 _possible: set[tuple[str, ...]] = set()
 _REMEMBERED = 256
+_MOST_SENSES = 16
 
 
 class Units(NamedTuple):
@@ -125,7 +126,7 @@ def must_convert(equation: Equation, sense: Sense, kind: str, names: set[str], l
         return False
     if kind == "data" or (kind == "time" and not names & _LONG_TIMES):
         return True
-    # Hours, days and kitchen measures come in rates of the problem's own.
+    # With hours, days or kitchen measures, a bare operand may be the problem's own rate: 6 h a day.
     return not factors and (
         left.mixed or any(amount.label.rate for amount in equation.left.amounts)
     )
@@ -154,11 +155,11 @@ def impossible_dimension(equation: Equation) -> str | None:
 
 
 def _complaint_in_every_sense(equation: Equation) -> str | None:
-    # Sizes differ between the senses of most words, and kinds only for a few, such as "m".
+    # A few words, such as "m", have senses of different kinds. One sound sense is enough.
     complaint = None
     for count, sense in enumerate(senses(equation)):
         found = _complaint(equation, sense)
-        if not found or count > 16:
+        if not found or count > _MOST_SENSES:
             return None
         complaint = complaint or found
     return complaint

@@ -45,7 +45,7 @@ class Label(NamedTuple):
     shown: str = ""
     """The part that a message repeats after the right value."""
     multiplier: str = ""
-    """The part of that before any unit."""
+    """The part of `shown` before any unit: the "k" of "40k ms"."""
     currency: str = ""
     percent: bool = False
     rate: bool = False

@@ -6,7 +6,8 @@ import re
 
 from ultimatethinking.prose.text import normalize
 
-# Stands where code was. The reader takes it for a name, so `n` + 1 = 5 stays algebra.
+# Stands in for code, and marks a variable. The reader takes it for a name,
+# so `n` + 1 = 5 stays algebra.
 CODE = "_"
 
 _FENCE = re.compile(r"(```|~~~).*?(?:\1|\Z)", re.DOTALL)
@@ -83,12 +84,18 @@ def _plain_sign(match: re.Match[str]) -> str:
 def _without_latex(text: str) -> str:
     text = _THIN_THOUSANDS.sub(",", text.replace("{,}", ",").replace("&=", "="))
     text = text.replace("\\left|", "\\lvert ")  # A plain bar would pass for a table's.
-    text = _MIXED_FRACTION.sub(r" \1/\2", text)
+    text = _MIXED_FRACTION.sub(_mixed_number, text)
     for _ in range(_NESTING):
         text = _WRAPPER.sub(r"\1", text)
         text = _BRACED.sub(lambda m: f"^{_grouped(m[2])}" if m[1] == "^" else f"sqrt({m[2]})", text)
         text = _FRACTION.sub(lambda m: f"({_grouped(m[1])}/{_grouped(m[2])})", text)
     return _SPACES.sub(" ", _COMMAND.sub(lambda m: _COMMANDS.get(m[1], m[0]), text))
+
+
+def _mixed_number(match: re.Match[str]) -> str:
+    """A long fraction after a number multiplies it. A short one may be its fractional part."""
+    fraction = f"{match[1]}/{match[2]}"
+    return f" {fraction}" if max(len(match[1]), len(match[2])) <= 2 else f"({fraction})"
 
 
 def _without_delimiters(match: re.Match[str]) -> str:

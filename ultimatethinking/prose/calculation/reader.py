@@ -51,7 +51,7 @@ class Side:
 
     @property
     def operators(self) -> list[Operator]:
-        """Those that compute, so neither brackets nor a number's sign."""
+        """The operators that compute, which leaves out brackets and a number's own sign."""
         return [
             token
             for token in self.tokens
@@ -120,7 +120,7 @@ def read_equations(text: str) -> Iterator[Equation]:
 
 
 def _clause_start(text: str, earliest: int, relation: int) -> int:
-    """Where reading may begin. Too early only costs time."""
+    """Where the clause that holds the sign begins. An earlier answer would only cost time."""
     stop = text.rfind(". ", earliest, relation)
     if stop >= 0 and (text[stop + 2].isupper() or text[stop + 2].isdigit()):
         earliest = stop + 2
@@ -187,7 +187,7 @@ def _is_measure(amount: Amount) -> bool:
 
 
 def _symbol(written: str, tokens: list[Token]) -> str:
-    """ "Of" multiplies after a share (15% of 80, 2/3 of 90), and otherwise divides (45 of 60)."""
+    """The word "of" multiplies after a share (15% of 80), and otherwise divides (45 of 60)."""
     symbol = SYMBOLS.get(written, written)
     if symbol != OF:
         return symbol

@@ -11,7 +11,7 @@ from ultimatethinking.prose.calculation.evaluate import QUOTIENTS, Estimate, eva
 from ultimatethinking.prose.calculation.reader import Equation, Side
 from ultimatethinking.prose.calculation.scalings import Scaling, scalings
 from ultimatethinking.prose.calculation.tokens import AND, OF, Amount, Operator, Token
-from ultimatethinking.prose.calculation.tolerance import rounding_of
+from ultimatethinking.prose.calculation.tolerance import JUST_UNDER_ONE, rounding_of
 from ultimatethinking.prose.numerals import Exact, magnitude
 
 
@@ -20,20 +20,25 @@ class Style(NamedTuple):
 
     alternative_numerals: bool = False
     split_numbers: bool = False
+    """Digits that touch are two numbers: "in step 2 100 × 3"."""
     by_spacing: bool = False
     round_quotient: Callable[[Fraction], int] | None = None
     percent_of_total: bool = False
+    """80 + 15% = 92"""
     percent_as_points: bool = False
+    """The percent sign is only a label: 100 - 20 = 80%."""
     percent_missed: bool = False
-    """99.9% of 30 days = 43 minutes, of downtime."""
+    """The result is what the percentage leaves out: 99.9% of 30 days = 43 minutes of downtime."""
     multiplier_implied: bool = False
+    """One side leaves out the multiplier: 40 × 3 = 120k."""
 
 
 USUAL = Style()
+_NEARLY_ALL = Fraction(9, 10)
 
 
 class Reading(NamedTuple):
-    """an equation's two values, both in the units that its result is written in."""
+    """An equation's two values, both in the units that its result is written in."""
 
     value: Exact
     stated: Exact
@@ -72,7 +77,7 @@ def readings(equation: Equation, spend: Callable[[int], None]) -> Iterator[Readi
 
 
 def _styles(equation: Equation) -> list[Style]:
-    """Those that could make a difference here."""
+    """The usual style, and each other one that would change this equation's values."""
     amounts, left = equation.amounts, equation.left
     symbols = left.symbols
     styles = [USUAL]
@@ -87,7 +92,7 @@ def _styles(equation: Equation) -> list[Style]:
     percents = [amount for amount in left.amounts if amount.label.percent]
     if percents and symbols & {"+", "-"}:
         styles.append(Style(percent_of_total=True))
-    if any(amount.value >= Fraction(9, 10) for amount in percents):
+    if any(amount.value >= _NEARLY_ALL for amount in percents):
         styles.append(Style(percent_missed=True))
     if equation.right.amounts[0].label.percent:
         has_hundred = any(amount.value == 100 for amount in left.amounts)
@@ -131,7 +136,7 @@ def _value(
         elif style.percent_missed and amount.label.percent and not derived:
             number = 100 - number
         if amount in mantissas:
-            rounding = float(numeral.step) * 0.999
+            rounding = float(numeral.step) * JUST_UNDER_ONE
         else:
             rounding = 0.0 if is_result or side.is_figure else rounding_of(amount, derived=derived)
         factor, slack = _factor(amount, scaling, style)
@@ -152,7 +157,7 @@ def _mantissas(side: Side) -> list[Amount]:
 
 
 def partial_equations(equation: Equation) -> Iterator[Equation]:
-    """Each with only the start of the right side, as in the running total `2 + 3 = 5 * 2`."""
+    """The equation cut short at an operator on its right, for a running total: `2 + 3 = 5 * 2`."""
     tokens, depth, found = equation.right.tokens, 0, 0
     for index, token in enumerate(tokens):
         if not isinstance(token, Operator):

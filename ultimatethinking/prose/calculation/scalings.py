@@ -27,6 +27,8 @@ from ultimatethinking.prose.calculation.vocabulary import COMMON_UNITS, KINDS
 from ultimatethinking.prose.numerals import Exact
 
 _DAYS = {"month": 30, "year": 365}
+# Dividing by the shortest month moves a value by more than its share of the average month.
+_SLACK_MARGIN = 1.06
 
 
 class Scaling(NamedTuple):
@@ -53,7 +55,7 @@ class Scaling(NamedTuple):
                 if base := self.bases.get(kind):
                     size *= (_size(name, self) / _base_size(base, measure, self)) ** own_power
             factor *= size**power
-            slack += meaning.slack * 1.06
+            slack += meaning.slack * _SLACK_MARGIN
         return factor, slack
 
 
@@ -137,6 +139,6 @@ def _base_options(
 
 
 def _differs(kind: str, left: Units, right: Units) -> bool:
-    """False where the units cancel by name, as in `8 h/day × 5 days = 40 h`."""
+    """Whether units of this kind must be converted. Not so in `8 h/day × 5 days = 40 h`."""
     mine = ({n: p for n, p in side.powers.items() if KINDS[n][0] == kind} for side in (left, right))
     return left.mixed or right.mixed or next(mine) != next(mine)

@@ -8,12 +8,18 @@ from fractions import Fraction
 from ultimatethinking.prose.calculation.tokens import Amount
 from ultimatethinking.prose.numerals import Exact, magnitude
 
+# Each of these is a share of the value.
 _HEDGED = Fraction(1, 10)
 _ROUND_FIGURE = Fraction(1, 20)
 _HEDGED_ROUND_FIGURE = Fraction(1, 5)
 _FLOAT_NOISE = Fraction(1, 10**15)
 _SINGLE_FLOAT_NOISE = Fraction(1, 10**7)
 _REPEATING = (3, 6, 7)
+# In steps of the last digit: how far off a third is when cut to 0.66, and any figure when rounded.
+_CUT_OFF = Fraction(7, 10)
+JUST_UNDER_ONE = 0.999
+# How near a whole number the logarithm of a gap must be, for the digits to count as right.
+_SAME_DIGITS = 0.003
 # A figure that is off by less than this many times was meant to be the value.
 SLIP = 2
 
@@ -33,8 +39,8 @@ def agrees(value: Exact, stated: Exact, step: Exact, error: float, *, hedged: bo
         noise = _SINGLE_FLOAT_NOISE if step < _SINGLE_FLOAT_NOISE else _FLOAT_NOISE
         if gap < size * noise:
             return True
-    # Final zeros may be mere padding. One alone is not taken so where the value is whole,
-    # as a tenth of all slips would pass.
+    # Final zeros may only pad a rounded figure. Where the true value is whole that takes two zeros,
+    # since one slip in ten ends in a single zero by chance.
     digits = str(round(Fraction(stated, step)))
     zeros = len(digits) - len(digits.rstrip("0"))
     padded = step * 10**zeros
@@ -53,9 +59,10 @@ def rounding_of(amount: Amount, *, derived: bool) -> float:
     if step >= 1 and not amount.label.percent:
         return 0.0
     if derived:
-        return float(step) * 0.999
+        return float(step) * JUST_UNDER_ONE
     if value >= step * 10 and any(_repeats(value, step, divisor, amount) for divisor in _REPEATING):
-        return float(step) * 0.7
+        return float(step * _CUT_OFF)
+    # A figure of three digits or more was likely measured, unless it is a price or whole eighths.
     measured = value >= step * 100 and not amount.currency and (value * 8).denominator != 1
     return float(step) / 2 if measured else 0.0
 
@@ -65,7 +72,7 @@ def _repeats(value: Exact, step: Exact, divisor: int, amount: Amount) -> bool:
     if amount.label.percent:
         value, step = Fraction(value, 100), Fraction(step, 100)
     gap = abs(value - Fraction(round(value * divisor), divisor))
-    return step <= Fraction(1, 100) and 0 < gap < step * Fraction(7, 10)
+    return step <= Fraction(1, 100) and 0 < gap < step * _CUT_OFF
 
 
 def distance(value: Exact, stated: Exact) -> float:
@@ -79,7 +86,7 @@ def distance(value: Exact, stated: Exact) -> float:
 def is_misplaced_point(value: Exact, stated: Exact) -> bool:
     """Whether the digits are right and the size is out by a power of ten."""
     places = math.log10(min(distance(value, stated), 3e30))
-    return places > 0.5 and abs(places - round(places)) < 0.003
+    return places > 0.5 and abs(places - round(places)) < _SAME_DIGITS
 
 
 def looks_like_slip(value: Exact, stated: Exact) -> bool:

@@ -112,16 +112,16 @@ def _define_multipliers() -> None:
         _define(letter, Meaning(scale), Meaning(1024 ** (len(str(scale)) // 3)))
     for word, scale in SCALE_WORDS.items():
         _define(word, Meaning(scale))
-    # These are counted as things at least as often as they multiply.
+    # "3 dozen" may mean 3 or 36, so each of these words has both meanings.
     for spellings, share in {
         "dozen dozens": Fraction(12),
         "pair pairs": Fraction(2),
         "half halves": Fraction(1, 2),
         "thirds": Fraction(1, 3),
         "quarter quarters": Fraction(1, 4),
-        "tenths dimes": Fraction(1, 10),
-        "nickels": Fraction(1, 20),
-        "cent cents ¢ pence pennies": Fraction(1, 100),
+        "tenths dime dimes": Fraction(1, 10),
+        "nickel nickels": Fraction(1, 20),
+        "cent cents ¢ pence penny pennies": Fraction(1, 100),
         "bp bps": Fraction(1, 10_000),
     }.items():
         _define(spellings, Meaning(), Meaning(share))

@@ -75,7 +75,7 @@ def _readings(claim: Claim, pair: Pair, first: float, second: float) -> dict[str
 
 
 def _names_its_base(claim: Claim, pair: Pair) -> bool:
-    """A "reduction" or a "-25%" of a value that fell is a share of the earlier value, and of no other."""
+    """If the value fell, a "reduction" or a "-25%" can only be a share of the earlier value."""
     growth = (pair.second.value - pair.first.value * pair.factors[0]) * pair.order
     if not claim.words:
         return bool(growth) and claim.quantity.sign == ("+" if growth > 0 else "-")

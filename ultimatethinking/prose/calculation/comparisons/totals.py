@@ -49,8 +49,9 @@ _OPENS_PARTS = r"(?: [a-z]+)?(?: (?:in )?total| ran| run)?(?:: | \(| [-—] |, (
 _NOT_PARTS = (
     r"\b(?:parallel|concurren|overlap|async|includ|each|per\b|peak|avg|average|mean|median|max|min\b"
     r"|p\d\d|before|after|was\b|limit|budget|cpu|user|sys|wall|real|compress|gzip|raw|shared|virtual"
-    r"|resident|cach|avail|retr(?:y|ie)|rerun|re-run|subtest|assert|suites?\b|test files?\b|cumul|self"
-    r"|new\b|old\b|sav|discount|refund|credit|off\b|less|more|worst|best|cold|warm|slowest|largest)"
+    r"|resident|cach|avail|retr(?:y|ie)|rerun|re-run|subtest|assert|suites?\b|test files?\b"
+    r"|cumul|self|new\b|old\b|sav|discount|refund|credit|off\b|less|more"
+    r"|worst|best|cold|warm|slowest|largest)"
 )
 
 

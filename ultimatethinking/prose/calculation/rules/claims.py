@@ -36,7 +36,7 @@ _NAMING_WORD = (
     r"\b(?:(?:step|phase|stage|option|version|port|shard|node|line|page|item|issue|pr|case|test"
     r"|part|section|chapter|thought|task|sprint|tier|level|figure|table|code|status|id|day|week"
     r"|run|round|http|python|java|raid|cidr|release|branch|worker|core|partition|batch|year"
-    r"|equation|row|column)s?"
+    r"|equation|row|column|angle|term)s?"
     r"|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?) \(?$"
 )
@@ -66,6 +66,12 @@ def remainder_in_place_of_quotient(s: Suspect) -> bool:
 @rule("My earlier 12 * 12 = 124 threw the total off.")
 def recalled_from_earlier(s: Suspect) -> bool:
     return s.around.follows(r"\b(?:earlier|previous|old)(?: \w+)?:? $")
+
+
+@rule("The probability of rolling 6 + 6 = 1/36")
+def calculation_names_an_outcome(s: Suspect) -> bool:
+    counted = r"\b(?:probability|chance|odds|ways|number|count|cases) (?:of|for|to) (?:[a-z]+ )?$"
+    return s.is_pure and not s.result.label.nouns and s.around.follows(counted)
 
 
 @rule("3 × 4 is 10 more than we have.")

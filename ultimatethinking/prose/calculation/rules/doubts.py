@@ -151,6 +151,14 @@ def _is_symbol(word: str) -> bool:
     )
 
 
+@rule("3 cows + 2 chickens = 16 legs")
+def things_added_have_their_own_worth(m: Mismatch) -> bool:
+    """Each thing may stand for its price, its size or a variable, and not for one."""
+    things = [things_counted(amount) for amount in (*m.operands, m.result)]
+    is_sum = bool(m.symbols) and m.symbols <= {"+", "-"} and bool(m.operands[0].label.nouns)
+    return is_sum and any(thing != things[0] for thing in things) and m.times_off > SLIP
+
+
 @rule("1/4 + 1/2 = 30 apples")
 def share_is_given_as_a_count(m: Mismatch) -> bool:
     if not m.right.is_figure or m.result.label.percent or not things_counted(m.result):

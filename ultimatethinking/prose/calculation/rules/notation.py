@@ -48,6 +48,7 @@ _OPERATION_BEFORE = r"""(?x)(?:
   | \b(?: divisors?|factors|multiples?|zeroe?s|part|order|exponent|coefficient|numerator
       |denominator|conjugate|magnitude|absolute[ ]value|opposite|complement|derivative
     )[ ](?:of|in)[ ]
+  | (?:\d|%|percent)[ ](?:(?:more|less|fewer|greater)[ ]than|added[ ]to|subtracted[ ]from)[ ]
   | (?:%|/\d+\)?)[ ](?:of|off)[ ](?:[^\W\d]+[ ]){0,2}
 )(?:the[ ])?$"""
 _OPERATION_AFTER = (
@@ -138,7 +139,7 @@ def factor_follows_without_a_sign(s: Suspect) -> object:
 @rule("(3-2), (5-2) = 1, 3.")
 def lists_on_both_sides(s: Suspect) -> object:
     listed = regex(r", -?\d+(?:[,.)]|\s*$)").match(s.around.line_after)
-    return listed and s.around.follows(r"^[^=]*[\d)], $")
+    return listed and s.around.follows(r"[\d)], $")
 
 
 @rule(r"15 + 30 = \frac{3}{4} \text{ hours}")
@@ -158,6 +159,12 @@ def square_brackets_round_one_number(s: Suspect) -> object:
 @rule("0.25 × 0.5 = 1.25 x 10-1 mol")
 def exponent_without_its_caret(s: Suspect) -> object:
     return regex(r"[x×*] ?10-\d").search(s.around.inside)
+
+
+@rule("27^1/3 = 3")
+def root_or_power_without_brackets(s: Suspect) -> object:
+    """Plain text does not show how far the root sign or the exponent reaches."""
+    return regex(r"\^\d/\d|√[\d.^]+ ?[-+] ?\d").search(s.around.inside)
 
 
 @rule("let x = 3 * 4 = 13;")

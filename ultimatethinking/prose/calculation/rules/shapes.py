@@ -20,7 +20,7 @@ def factor_without_a_factor_as_result(s: Suspect) -> bool:
     return any(amount.label.factor for amount in s.operands) and not s.result.label.factor
 
 
-@rule("2 primaries + 5 replicas = 3x storage")
+@rule("2 primaries + 2 replicas = 2x storage")
 def factor_from_no_quotient(s: Suspect) -> bool:
     return s.result.label.factor and not (s.symbols & QUOTIENTS or s.operands[0].label.factor)
 
@@ -91,6 +91,13 @@ def width_and_height(s: Suspect) -> object:
     if s.symbols & {"+", "-"} or s.around.trailing.lstrip(" )").startswith("="):
         return False
     return regex(r"[x×].*= ?\(?\d+(?: ?[x×] ?\d+)+$").search(s.around.inside)
+
+
+@rule("- 3x3 squares = 4")
+def size_of_the_thing_counted(s: Suspect) -> bool:
+    first, last = s.operands[0], s.operands[-1]
+    is_square = len(s.left.tokens) == 3 and s.symbols == {"*"} and first.value == last.value
+    return is_square and first.is_bare and bool(last.label.nouns) and s.result.is_bare
 
 
 @rule("Here 3 * 4 = 3 + 4 + 3 × 4.")

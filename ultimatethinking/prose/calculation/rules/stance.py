@@ -1,4 +1,4 @@
-"""Rules for a calculation or a comparison that the writer does not stand behind."""
+"""Rules for an equation or a comparison that the writer does not stand behind."""
 
 from __future__ import annotations
 
