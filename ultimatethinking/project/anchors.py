@@ -28,8 +28,8 @@ _SECONDS_NAMES_ARE_KEPT = 60
 class Code:
     """The checkout's files, as one call sees them."""
 
-    def __init__(self, checkout: Checkout, settings: Settings) -> None:
-        self._checkout, self._settings, self._call = checkout, settings, CallFiles(settings)
+    def __init__(self, checkout: Checkout, settings: Settings, call: CallFiles) -> None:
+        self._checkout, self._settings, self._call = checkout, settings, call
         # Nothing outside a workspace that was given is opened, even if its checkout is larger.
         self._confined = not settings.start_folder
         self._top = checkout.start if self._confined else checkout.root

@@ -9,6 +9,7 @@ from ultimatethinking.config import Settings
 from ultimatethinking.ledger.qualified_ids import is_qualified, qualify
 from ultimatethinking.project.anchors import Anchor, Code
 from ultimatethinking.project.checkout import Checkout, find_checkout
+from ultimatethinking.project.files import CallFiles
 from ultimatethinking.prose.path_mentions import may_name_files
 from ultimatethinking.prose.terms import is_routine, terms
 from ultimatethinking.recall import related
@@ -36,8 +37,13 @@ class Recall:
         *,
         reads_files: bool = True,
         everywhere: bool = False,
+        call_files: Callable[[], CallFiles] | None = None,
     ) -> None:
-        """`everywhere` takes in all the store's workspaces, for a person who owns the store."""
+        """`everywhere` takes in all the store's workspaces, for a person who owns the store.
+
+        `call_files` gives the files of the call in hand, so that none of them is read twice.
+        """
+        self._call_files = call_files or (lambda: CallFiles(settings))
         self._scope, self._store, self._settings = scope, scope.store, settings
         self._reads_files, self._everywhere = reads_files, everywhere
         self._dead_ends: tuple[tuple[str, ...], object, Claims[StoredCard]] | None = None
@@ -48,8 +54,8 @@ class Recall:
         return self._settings.recall and self.project_is_known
 
     def code(self) -> Code | None:
-        """A fresh look at the files. None where they cannot be read."""
-        return Code(self._checkout, self._settings) if self._checkout else None
+        """The files as they are during this call. None where they cannot be read."""
+        return Code(self._checkout, self._settings, self._call_files()) if self._checkout else None
 
     def anchors_in(self, texts: Sequence[str]) -> list[Anchor]:
         code = self.code() if may_name_files(texts) else None

@@ -78,7 +78,10 @@ class Dispatcher:
         self._cache = SessionCache(store, settings)
         self._scope = Scope(store, settings if local else settings.kept_to(settings.workspace))
         self._stored = StoredSessions(self._scope)
-        self._recall = Recall(self._scope, settings, reads_files=local)
+        self._files = CallFiles(settings)  # those of the call in hand, as local calls take turns
+        self._recall = Recall(
+            self._scope, settings, reads_files=local, call_files=lambda: self._files
+        )
         self._has_recorded_places = False
         self._router = Router(self._scope, self._cache, has_current=local)
         self._has_replied = False
@@ -107,6 +110,8 @@ class Dispatcher:
             raise Refusal(
                 f"{name} failed with an internal {type(error).__name__}, and nothing changed."
             ) from error
+        finally:
+            self._files = CallFiles(self._settings)
 
     def close(self) -> None:
         """Give up every hold. The store stays open."""
@@ -253,7 +258,7 @@ class Dispatcher:
             stored=self._stored,
             session_id=session.key.id or None,
             session_workspace=session.key.workspace,
-            files=CallFiles(self._settings).for_a_thought if self._local else lambda: None,
+            files=self._files.for_a_thought if self._local else lambda: None,
             runs=CallRuns(self._settings, self._started).evidence if self._local else lambda: None,
             recall=self._recall,
             stand_in=call.tool.stand_in,
