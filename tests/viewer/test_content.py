@@ -40,11 +40,13 @@ def test_markup_stays_text_everywhere(agent, show):
         criteria=[{"name": SHORT}],
         options=[{"name": SHORT, "scores": [2]}, {"name": "b", "scores": [1]}],
     )
+    agent.call("adversarial_review", objections=[SHORT])
+    agent.call("completeness_check")
     page = show(agent.export() | {"sessionId": SHORT})
     assert page.title().startswith(HOSTILE)
     assert page.text_content("#title") == page.text_content(".goal .lead") == HOSTILE
     assert page.text_content(".row .badge.branch") == SHORT
-    for entry_id in ("r1", "t2", "t1"):
+    for entry_id in ("r3", "r2", "r1", "t2", "t1"):
         row(page, entry_id).click()
         expect(page.locator("#side")).to_contain_text(SHORT)
         assert page.locator("img, a, script:not([type])").count() == 0

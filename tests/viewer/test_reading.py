@@ -23,6 +23,7 @@ CODE_CASES = [
     ("The fix:\n@@ -1 +1 @@\n-old\n+new\nThat is all.", ["@@ -1 +1 @@\n-old\n+new\n"]),
     ("I ran\n$ pytest -q\nand it passed.", ["$ pytest -q\n"]),
     ("Plan:\n1. Read it\n   and think.\n   - a detail\n2. Fix it", []),
+    ("Else:\n  If it is None, skip it.\n  `required` is True.", []),
     ("Call ```f``` first; import it later.\nif so, stop:\nNothing else.", []),
 ]
 # The least ratio of any text's colour to the colours behind it, as WCAG defines it.

@@ -39,6 +39,7 @@ def test_in_firefox(writer, serve, tmp_path):
         firefox.expect_text(".chosen .lead", "They hold.")
         firefox.click("#to-projects")
         firefox.expect_text("#project-list", "Moor the zeppelin")
+        firefox.expect_text("#knowledge", "The mast is too short.")
 
         firefox.send("Navigate", url=f"{exported.as_uri()}#entry=t2")
         assert firefox.css(".lead pre", "white-space") == "pre"
@@ -64,5 +65,5 @@ def test_on_postgresql(database_url, start_view, visit):
         page.go_back()
         expect(page.locator("#title")).to_have_text("Check the ropes.")
     page.click("#to-projects")
-    expect(page.locator("#project-list")).to_contain_text("Moor the zeppelin")
+    expect(page.locator("#knowledge")).to_contain_text("The mast is too short.")
     page.close()

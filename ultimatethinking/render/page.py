@@ -17,19 +17,14 @@ _LIVE_STYLES = (*_STYLES, "sessions.css")
 # They are joined into one module, in this order.
 _SCRIPTS = (
     *("dom.js", "address.js", "preferences.js", "session.js", "prose.js", "entries.js"),
-    *(
-        "matrix.js",
-        "records.js",
-        "receipts.js",
-        "details.js",
-        "overview.js",
-        "header.js",
-        "timeline.js",
-    ),
-    *("links.js", "graph.js", "side.js", "app.js", "controls.js"),
+    *("matrix.js", "records.js", "receipts.js", "details.js", "overview.js", "header.js"),
+    *("timeline.js", "links.js", "graph.js", "side.js", "app.js", "controls.js"),
 )
 _EXPORT_SCRIPTS = (*_SCRIPTS, "offline.js")
-_LIVE_SCRIPTS = (*_SCRIPTS, "sessions.js", "hits.js", "projects.js", "follow.js", "live.js")
+_LIVE_SCRIPTS = (
+    *_SCRIPTS,
+    *("sessions.js", "hits.js", "knowledge.js", "projects.js", "follow.js", "live.js"),
+)
 
 
 def to_html(document: Json) -> str:

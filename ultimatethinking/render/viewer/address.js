@@ -1,7 +1,7 @@
 // The part of the address after #. It names what is shown, for reloads, links and the Back button.
 
 const address = {
-  /** Any of workspace, session, entry, search, page and project. */
+  /** Any of workspace, session, near, entry, search, page and project. */
   read: () => Object.fromEntries(new URLSearchParams(location.hash.slice(1))),
 
   of: (parts) => `#${new URLSearchParams(Object.entries(parts).filter(([, value]) => value))}`,

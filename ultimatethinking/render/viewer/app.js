@@ -28,7 +28,7 @@ class App {
 
   /** Shows another session, from its start. */
   open(data, sessionParts = {}) {
-    [this.session, this.sessionParts] = [new Session(data), sessionParts];
+    [this.session, this.sessionParts] = [new Session(data, sessionParts.workspace), sessionParts];
     this.timeline.rows.update([]);
     this.graph.cards.update([]);
     this.graph.fitDownTo = ZOOM.readable;
@@ -43,7 +43,7 @@ class App {
   /** Shows a later state of the same session, and keeps the reader's place. */
   update(data) {
     const { chosen } = this;
-    this.session = new Session(data);
+    this.session = new Session(data, this.sessionParts.workspace);
     const lists = [
       [this.timeline.pane, this.timeline.rows],
       [this.graph.pane, this.graph.cards],

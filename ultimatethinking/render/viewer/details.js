@@ -116,7 +116,12 @@ function relations(session, entry, spotlight) {
     if (further > 0) section?.append(el("p.note", `And ${further} more through these.`));
     return section;
   };
-  const cited = listOf(state.references).filter((id) => !premises.includes(id));
+  // A link to another session is kept as it was sent, and counts if its target was found.
+  const linked = (name) => [
+    ...listOf(state[name]),
+    ...listOf(entry[name]).filter((id) => splitQualified(id) && state.foundElsewhere?.[id]),
+  ];
+  const cited = linked("references").filter((id) => !premises.includes(id));
   const dependents = session.dependentsOf(entry.id);
   // What a thought settled is withdrawn for good when it falls, even if it is later restored.
   const withdrawn = !state.settles && (hasFallen(entry) || state.restoredBy);
@@ -126,8 +131,8 @@ function relations(session, entry, spotlight) {
     direct("What rests on it", dependents, spotlight.dependents, "dependent"),
     mentions("Refers to, without resting on", session, cited),
     mentions("Revises", session, state.revises),
-    mentions(`Refutes${lapse}`, session, state.refutes),
-    mentions(`Resolves${lapse}`, session, state.resolves),
+    mentions(`Refutes${lapse}`, session, linked("refutes")),
+    mentions(`Resolves${lapse}`, session, linked("resolves")),
     mentions("Branches from", session, state.branchesFrom && [state.branchesFrom]),
     mentions("Resolved by", session, state.resolvedBy),
     mentions("Restored by", session, state.restoredBy),

@@ -102,10 +102,28 @@ function mention(session, id, pattern) {
       holder,
       holder.findings.find((each) => each.id === id),
     );
-  return el("p.note", `${asText(id)} is not on this page.`);
+  const elsewhere = splitQualified(id);
+  if (!elsewhere) return el("p.note", `${asText(id)} is not on this page.`);
+  const head = el(
+    "span.head",
+    el("span.id", elsewhere.entry),
+    el("span.source", `in session ${elsewhere.session}`),
+    el("span.gap"),
+    session.workspace && el("span.id-link", "Open"),
+  );
+  return linkElsewhere("entry.mention", session, elsewhere, head);
+}
+
+/** An exported page holds one session, so there it is no link. */
+function linkElsewhere(classes, session, elsewhere, content) {
+  if (!session.workspace) return el(`span.elsewhere.${classes}`, content);
+  const href = address.of({ ...elsewhere, near: session.workspace });
+  return el(`a.elsewhere.${classes}`, { href }, content);
 }
 
 function idLink(session, id) {
+  const elsewhere = splitQualified(id);
+  if (elsewhere) return linkElsewhere(session.workspace ? "id-link" : "id", session, elsewhere, id);
   const isHere = session.get(id) || session.findingHolders.has(id);
   return isHere ? el("button.id-link", { "data-id": id }, id) : el("span.id", asText(id));
 }
@@ -124,6 +142,14 @@ function listing(title, members, render, tone = "") {
     rest.length > 0 &&
       el("details", { "data-name": title }, el("summary", `${rest.length} more`), rest),
   );
+}
+
+/** Unfolds in a new drawing the lists that the reader had unfolded in the old one. */
+function keepUnfolded(old, fresh) {
+  const unfolded = [...old.querySelectorAll("details[open]")].map((each) => each.dataset.name);
+  for (const each of fresh.querySelectorAll("details")) {
+    each.open = unfolded.includes(each.dataset.name);
+  }
 }
 
 function mentions(title, session, ids, tone) {

@@ -23,6 +23,7 @@ class Hits {
 
   async refresh() {
     if (!this.wanted?.text) return;
+    clearTimeout(this.timer);
     const turn = ++this.turn;
     const answer = await ask("search", { ...this.wanted, limit: this.limit });
     if (turn !== this.turn || asText(answer) === this.drawn) return;

@@ -32,7 +32,8 @@ class LivePage {
     showHeading();
     if (this.onSessionPage) {
       this.projects.leave();
-      if (parts.session) this.wanted = { workspace: parts.workspace, id: parts.session };
+      if (parts.session)
+        this.wanted = { workspace: parts.workspace, id: parts.session, near: parts.near };
       if (this.shown && keyOf(this.wanted) === keyOf(this.shown)) this.showEntry();
     } else {
       if (app.session) app.showAddress({ search: parts.search });
@@ -46,7 +47,8 @@ class LivePage {
   showEntry() {
     const parts = address.read();
     const state = parts.session ? history.state : { following: true };
-    if (this.onSessionPage) address.replace({ ...parts, ...partsOf(this.shown) }, state);
+    if (this.onSessionPage)
+      address.replace({ ...partsOf(this.shown), entry: parts.entry, search: parts.search }, state);
     app.showAddress(parts);
     if (parts.search && document.body.dataset.tab === "overview") showTab("timeline");
   }
@@ -55,12 +57,23 @@ class LivePage {
     this.hits.search(app.query, this.onSessionPage ? this.shown : null);
   }
 
+  /** Files may have changed too, which no write to a session would tell. */
+  catchUp() {
+    this.listed = null;
+    this.poll();
+  }
+
   async poll() {
     clearTimeout(this.timer);
     const turn = ++this.turn;
     const isShown = this.shown && keyOf(this.wanted) === keyOf(this.shown);
-    const { workspace, id } = this.wanted ?? {};
-    const state = await ask("state", { workspace, id, since: isShown && this.shown.position });
+    const { workspace, id, near } = this.wanted ?? {};
+    const state = await ask("state", {
+      workspace,
+      id,
+      near,
+      since: isShown && this.shown.position,
+    });
     if (turn !== this.turn) return; // the reader has gone to another address meanwhile
     this.timer = setTimeout(() => this.poll(), POLL_MILLISECONDS);
     // The project page does not depend on the session that was last shown.
@@ -73,8 +86,9 @@ class LivePage {
 
   showSession({ shown, data }) {
     const same = keyOf(shown) === keyOf(this.shown ?? undefined);
+    const wasUnplaced = this.wanted && !this.wanted.workspace; // so its entry is not shown yet
     [this.shown, this.wanted] = [shown, shown ?? this.wanted];
-    if (data && same) app.update(data);
+    if (data && same && !wasUnplaced) app.update(data);
     else if (data) {
       app.open(data, partsOf(shown));
       this.showEntry();
@@ -88,7 +102,7 @@ class LivePage {
   showSessions(sessions) {
     const listed = asText(sessions.map(stampOf));
     if (listed !== this.listed) {
-      if (this.listed) this.hits.refresh();
+      this.hits.refresh();
       if (!this.onSessionPage) this.projects.show(address.read().project, this.shown);
     }
     this.listed = listed;
@@ -101,6 +115,6 @@ class LivePage {
 const live = new LivePage();
 window.addEventListener("hashchange", () => live.showAddress());
 // Browsers slow the timers of a tab in the background, so catch up as soon as the reader is back.
-window.addEventListener("focus", () => live.poll());
+window.addEventListener("focus", () => live.catchUp());
 document.addEventListener("querychange", () => live.searchElsewhere());
 live.showAddress();

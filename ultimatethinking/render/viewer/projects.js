@@ -103,13 +103,11 @@ class ProjectPage {
   }
 
   drawKnowledge(knowledge) {
-    const article = knowledge ? knowledgeArticle(knowledge) : el("article");
+    const titles = new Map(this.sessions.map((session) => [keyOf(session), titleOf(session)]));
+    const article = knowledge ? knowledgeArticle(knowledge, titles) : el("article");
     if (this.built?.isEqualNode(article)) return;
     this.built = article.cloneNode(true);
+    keepUnfolded(byId("knowledge"), article);
     byId("knowledge").replaceChildren(article);
   }
-}
-
-function knowledgeArticle(knowledge) {
-  return el("article");
 }

@@ -3,6 +3,8 @@
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const LIST_ITEM = /^\s*([-*+•]|\d+[.)]|[a-z][.)])\s/;
 const INDENTED = /^( {2}|\t)\s*\S/;
+const SENTENCE = /`|^\s*[A-Z][a-z]*[ ,.]/; // which models indent too
+const JUDGED_LENGTH = 300; // of a line; some of these patterns would take seconds on a huge one
 const TRACEBACK_START = /^\s*Traceback \(most recent call last\):/;
 const HUNK_START = /^@@ -\d/;
 const HUNK_LINE = /^[-+ \\]/;
@@ -25,7 +27,7 @@ const CODE_OPENERS = [
 /** For each line, whether it is code. In doubt it is prose, which wraps. */
 function codeLines(lines) {
   let [fence, inTraceback, inHunk, inList] = [null, false, false, false];
-  const isCode = lines.map((line) => {
+  const judge = (line, followsCode) => {
     const mark = line.match(FENCE)?.[1];
     if (fence || mark) {
       if (!fence) fence = mark;
@@ -39,8 +41,11 @@ function codeLines(lines) {
     if (continues || inTraceback || inHunk) return Boolean(line.trim());
     if (line.trim()) inList = LIST_ITEM.test(line) || (inList && INDENTED.test(line));
     if (LIST_ITEM.test(line)) return false;
-    return CODE_LINES.some((pattern) => pattern.test(line)) || (!inList && INDENTED.test(line));
-  });
+    if (CODE_LINES.some((pattern) => pattern.test(line))) return true;
+    return !inList && INDENTED.test(line) && (followsCode || !SENTENCE.test(line));
+  };
+  const isCode = [];
+  for (const line of lines) isCode.push(judge(line, isCode.at(-1)));
   for (let at = lines.length - 2; at >= 0; at--) {
     const isGap = !lines[at].trim() && isCode[at - 1];
     const opens = () => CODE_OPENERS.some((pattern) => pattern.test(lines[at]));
@@ -54,7 +59,9 @@ function passages(text) {
   const lines = text.split("\n");
   const runs = [];
   let start = 0;
-  for (const [at, isCode] of codeLines(lines).entries()) {
+  for (const [at, isCode] of codeLines(
+    lines.map((line) => line.slice(0, JUDGED_LENGTH)),
+  ).entries()) {
     const end = start + lines[at].length + 1;
     if (runs.at(-1)?.isCode === isCode) runs.at(-1).end = end;
     else runs.push({ start, end, isCode });

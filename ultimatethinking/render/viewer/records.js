@@ -8,6 +8,7 @@ const JUDGING_TOOLS = new Set([
 const GOOD_VERDICTS = new Set(["supported", "complete", "survived"]);
 // The lists of a verdict's reply: the title and the tone of each.
 const REASON_LISTS = new Map([
+  ["weakestLink", ["Weakest link", "warning"]],
   ["blocking", ["What blocks", "error"]],
   ["gaps", ["Gaps", "error"]],
   ["attacks", ["Questions to answer", "warning"]],
@@ -33,14 +34,16 @@ function recordData(session, record, pattern) {
 
 /** What the agent was told, in the words of the reply. Later thoughts do not change it. */
 function verdictReasons(session, { verdict, note, qualityBar, omitted, ...rest }, pattern) {
-  const lists = [...REASON_LISTS].filter(([name]) => Array.isArray(rest[name]));
-  const others = Object.entries(rest).filter(([name]) => !lists.some(([each]) => each === name));
+  const lists = [...REASON_LISTS].filter(([name]) => rest[name]);
+  const others = Object.entries(rest).filter(([name]) => !REASON_LISTS.has(name));
   const unexplained = !lists.length && !others.length && !note && !GOOD_VERDICTS.has(verdict);
   return [
     note && el("p.note", asText(note)),
     unexplained && el("p.note", "This record was stored without its reasons."),
     lists.map(([name, [title, tone]]) => {
-      const section = listing(title, rest[name], (each) => reason(session, each, tone, pattern));
+      const section = listing(title, [rest[name]].flat(), (each) =>
+        reason(session, each, tone, pattern),
+      );
       if (omitted?.[name]) section?.append(el("p.note", `And ${asText(omitted[name])} more.`));
       return section;
     }),
@@ -55,14 +58,19 @@ function reason(session, told, tone, pattern) {
   const words = told?.message ?? told?.text;
   if (words === undefined) return el("div.data", anyData(session, told, pattern));
   const about = told.about ? listOf(told.about) : [told.id].filter(Boolean);
+  const linked = (label, ids) =>
+    ids && [el("span.muted", label), [ids].flat().map((id) => idLink(session, id))];
   return el(
     `div.reason.callout.${tone}`,
     el(
       "p.head",
       told.code && el("b", asText(told.code)),
       about.map((id) => idLink(session, id)),
+      linked("against", told.against),
+      linked("answered by", told.by),
     ),
     prose("div", words, pattern),
+    told.why && el("p.note", marked(asText(told.why), pattern)),
   );
 }
 

@@ -28,6 +28,12 @@ const listOf = (value) => (Array.isArray(value) ? value : []);
 const objectsIn = (value) => listOf(value).filter(isObject);
 const isNumber = (value) => typeof value === "number";
 
+/** `SESSION/t3` as {session, entry}, else null. A session's id may have slashes of its own. */
+function splitQualified(id) {
+  const [, session, entry] = (typeof id === "string" && id.match(/^(.+)\/([a-z]\d+)$/s)) || [];
+  return session ? { session, entry } : null;
+}
+
 function kindOf(entry) {
   if (isThought(entry)) return entry.category ?? (entry.isRevision ? "revision" : "thought");
   return isRecord(entry) ? entry.tool.replaceAll("_", " ") : ITEM_KINDS[entry.id[0]];
@@ -49,8 +55,9 @@ function searchPattern(query) {
 }
 
 class Session {
-  constructor(data) {
-    Object.assign(this, data);
+  /** Only the live page knows the `workspace`, and can open other sessions. */
+  constructor(data, workspace) {
+    Object.assign(this, data, { workspace });
     this.items = [...(data.goal ? [goalItem(data.goal)] : []), ...data.items];
     this.entries = new Map([...data.nodes, ...this.items].map((entry) => [entry.id, entry]));
     this.thoughts = data.nodes.filter(isThought);

@@ -28,13 +28,10 @@ class Side {
     const same = subject === this.subject;
     if (same && article.isEqualNode(this.built)) return;
     [this.built, this.subject] = [article.cloneNode(true), subject];
-    const unfolded = [...pane.querySelectorAll("details[open]")].map((each) => each.dataset.name);
     const [top, lefts] = [pane.scrollTop, this.scrollers.map((each) => each.scrollLeft)];
     const focusedScroller = this.scrollers.indexOf(document.activeElement);
     const hadFocus = pane.contains(document.activeElement);
-    for (const each of article.querySelectorAll("details")) {
-      each.open = same && unfolded.includes(each.dataset.name);
-    }
+    if (same) keepUnfolded(pane, article);
     pane.replaceChildren(article);
     if (!same) this.makeRoomFor(pane.querySelector(".scroller:has(table)"));
     this.markOverflowing();

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+from ultimatethinking.config import Settings
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.render.page import page_data
+from ultimatethinking.server.viewer.knowledge import knowledge
 from ultimatethinking.server.viewer.matches import find_matches
 from ultimatethinking.server.viewer.projects import project_on_disk, projects_by_workspace
 from ultimatethinking.store.base import Position, SessionKey, SessionSummary, Store
 from ultimatethinking.store.log import whole_document
+from ultimatethinking.store.scope import Scope
 
 _MOST_POLLED = 500  # sessions in the list that the page asks for each second
 
@@ -21,8 +24,11 @@ class Feed:
     first: SessionKey | None  # for a page that names no session
     empty: str  # the notice when there are no sessions
 
-    def state(self, key: SessionKey | None, since: Position | None) -> Json:
-        """The latest sessions, and one of them unless the page has it already."""
+    def state(self, key: SessionKey | None, since: Position | None, near: str | None) -> Json:
+        """The latest sessions, and one of them unless the page has it already.
+
+        A key may lack its workspace, as in a link from a session of the workspace `near`.
+        """
         sessions = self.store.sessions(self.scope, _MOST_POLLED)
         projects = self._projects()
         own = self._workspaces_of(self._own_project(projects), projects)
@@ -38,7 +44,10 @@ class Feed:
         if not key:
             return state | {"notice": self.empty}
         try:
-            return state | self._session(self._completed(key, own), since)
+            if not key.workspace:
+                found = self._linked(key.id, near, projects) if near else self._latest(own, key.id)
+                key = found or key
+            return state | self._session(key, since)
         except Refusal as refusal:  # one damaged log must not hide the other sessions
             return state | {"notice": str(refusal)}
 
@@ -47,7 +56,14 @@ class Feed:
         return {"sessions": [_listed(s, projects) for s in self.store.sessions(self.scope)]}
 
     def project(self, name: str) -> Json:
-        return {}
+        workspaces = self._workspaces_of(name, self._projects())
+        if not workspaces:
+            return {"notice": f"No session of {name} is stored."}
+        # Cited code is compared with the reader's own checkout, else with the main one.
+        by_preference = sorted(
+            workspaces, key=lambda each: (each != self.workspace, each != name, each)
+        )
+        return knowledge(self.store, by_preference, confined=self.scope is not None)
 
     def search(self, text: str, besides: SessionKey | None, limit: int) -> Json:
         return find_matches(self.store, self.scope, text, besides, limit)
@@ -70,9 +86,13 @@ class Feed:
                 return found[0].key
         return None
 
-    def _completed(self, key: SessionKey, own: tuple[str, ...]) -> SessionKey:
-        """An address that was typed by hand may name a session by its id alone."""
-        return key if key.workspace else self._latest(own, key.id) or key
+    def _linked(self, session_id: str, near: str, projects: dict[str, str]) -> SessionKey | None:
+        """The session that an agent in `near` means by that id. Refuses if it is ambiguous."""
+        workspaces = self._workspaces_of(projects.get(near, ""), projects)
+        keys = [s.key for s in self.store.sessions(workspaces, session_id=session_id)]
+        if len(keys) > 1:
+            return Scope(self.store, Settings().started_in(near)).find(session_id)
+        return next(iter(keys), None)
 
     def _session(self, key: SessionKey, since: Position | None) -> Json:
         if key.workspace and self.scope not in (None, key.workspace):

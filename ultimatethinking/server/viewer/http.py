@@ -31,7 +31,7 @@ _HEADERS = {
 
 
 def _state(feed: Feed, query: dict[str, str]) -> Json:
-    return feed.state(_session_key(query), _position(query.get("since", "")))
+    return feed.state(_session_key(query), _position(query.get("since", "")), query.get("near"))
 
 
 def _search(feed: Feed, query: dict[str, str]) -> Json:
