@@ -112,6 +112,16 @@ def test_3_all_that_depends_on_it_goes_stale_and_names_the_root(agent):
     assert {state(agent, t)["staleFrom"] for t in ("t1", "t2", "t3")} == {"a1"}
 
 
+def test_3_of_several_roots_a_thought_is_named_before_an_assumption(agent):
+    agent.think("One.")
+    agent.think("Two.", references=["t1"], assumptions=["A"])
+    agent.think("Neither.", refutes=["a1", "t1"])
+    assert (state(agent, "t2")["staleFrom"], state(agent, "t3")["settles"]) == ("t1", ["t1", "a1"])
+    agent.think("It holds without them.", resolves=["t2"])
+    agent.think("It does not.", refutes=["t4"])
+    assert state(agent, "t2")["dependsOn"] == ["t1", "a1"]
+
+
 def test_3_the_cause_is_spared_and_loses_its_reference_to_what_fell(agent):
     agent.think("One.")
     agent.think("Two.", references=["t1"])
@@ -234,7 +244,7 @@ def test_6_resolves_restores_that_one_alone_until_the_resolver_falls(agent):
     agent.think("Four.", references=["t2"])
     agent.think("Raise it anyway.", resolves=["t2"])
     assert status(agent, "t2", "t4") == "active stale"
-    assert "dependsOn" not in state(agent, "t2")
+    assert state(agent, "t2").keys().isdisjoint(("dependsOn", "staleFrom"))
     agent.think("Six.", references=["t2"])
     assert news(agent.think("No need.", refutes=["t5"])) == (["t2", "t6"], [])
     again = state(agent, "t2")
@@ -248,6 +258,7 @@ def test_6_a_second_restorer_keeps_it_standing(agent):
     agent.think("It does hold.", resolves=["t2"])
     assert news(agent.think("Not the first.", refutes=["t4"]))[0] == []
     assert news(agent.think("Nor the second.", refutes=["t5"]))[0] == ["t2"]
+    assert state(agent, "t2")["dependsOn"] == ["t1"]
 
 
 def test_6_it_cannot_bring_back_a_revised_or_refuted_thought(agent):
@@ -256,6 +267,14 @@ def test_6_it_cannot_bring_back_a_revised_or_refuted_thought(agent):
     assert codes(agent.think("Both hold.", resolves=["t1", "t2"])) == ["unknown-reference"] * 2
     assert status(agent, "t1", "t2") == "refuted revised"
     assert "settles" not in state(agent, "t5")
+
+
+def test_6_targets_that_it_cannot_bring_back_do_not_stop_the_others(agent):
+    agent.think("Many.", assumptions=[f"A{n}" for n in range(20)])
+    everything = [f"a{n}" for n in range(1, 21)]
+    agent.think("Half are false.", refutes=everything[:10])
+    agent.think("All hold.", resolves=everything)
+    assert state(agent, "t3")["settles"] == everything[10:]
 
 
 def test_6_a_thought_that_goes_stale_again_forgets_what_restored_it(agent):

@@ -174,10 +174,8 @@ class _Upheaval:
             self._cut(node, cut)
 
     def _cascade(self, roots: Iterable[str]) -> None:
-        """Make stale all that depends on those of the roots that have fallen (rule 3)."""
+        """Make stale all that depends on the roots, which have fallen (rule 3)."""
         for start in sorted(roots, key=id_order):
-            if not self.ledger.has_fallen(start):
-                continue
             node = self.ledger.nodes.get(start)
             root = (node.stale_from if node and node.status == "stale" else None) or start
             pending = [start]
@@ -222,7 +220,7 @@ class _Upheaval:
             if root and node.active:
                 self._make_stale(node, root)
                 gone_stale.append(node.id)
-            elif node.id in unrestored and not node.stale_from:
+            elif node.id in unrestored:
                 # It is refuted or revised. If a refutation is withdrawn, it must be stale again.
                 node.stale_from = root
         return gone_stale
