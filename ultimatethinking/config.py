@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ultimatethinking.errors import Refusal
+from ultimatethinking.path_names import name_of, path_named
 
 VERSION = "0.1.0"
 FORMAT_VERSION = 2
@@ -56,7 +57,7 @@ def store_directory(given: str | os.PathLike[str]) -> Path:
 class Settings:
     directory: Path | None = None
     database_url: str | None = field(default=None, repr=False)  # may hold a password
-    workspace: str = field(default_factory=lambda: str(working_directory()))
+    workspace: str = field(default_factory=lambda: name_of(working_directory()))
     # The working directory, when no workspace was given. The caller then reaches its whole project.
     start_folder: str | None = None
     toolsets: tuple[str, ...] | None = None  # None: the default ones, and every plug-in's
@@ -83,7 +84,8 @@ class Settings:
         Where the folder says nothing about the project, Claude Code's variable may.
         """
         start, told = workspace_name(folder), workspace_name(environ.get(CLIENT_PROJECT, ""))
-        knows_better = os.path.isdir(told) and is_catch_all(start) and not is_catch_all(told)  # noqa: PTH112
+        exists = os.path.isdir(path_named(told))  # noqa: PTH112 - pathlib may raise
+        knows_better = exists and is_catch_all(start) and not is_catch_all(told)
         workspace = told if knows_better else start
         return replace(self, workspace=workspace, start_folder=start)
 
@@ -137,18 +139,18 @@ def _given_workspace(given: str, *, team: bool, on_database: bool) -> str:
     """
     is_plain_word = not {"/", os.sep} & set(given) and given not in (".", "..", "~")
     is_shared_name = not Path(given).is_absolute() if team else on_database and is_plain_word
-    return given if is_shared_name else workspace_name(given)
+    return name_of(given) if is_shared_name else workspace_name(given)
 
 
 def workspace_name(given: str | os.PathLike[str]) -> str:
     """A folder is one workspace however it is spelled. Any other name stands as given."""
-    path = os.path.expanduser(given)  # noqa: PTH111 - pathlib raises on an unknown ~user
-    return os.path.realpath(path) if os.path.isdir(path) else os.fspath(given)  # noqa: PTH112
+    path = os.path.expanduser(path_named(given))  # noqa: PTH111 - pathlib raises on ~nobody
+    return name_of(os.path.realpath(path) if os.path.isdir(path) else given)  # noqa: PTH112
 
 
 def is_catch_all(folder: str | os.PathLike[str]) -> bool:
     """Whether it is `/` or the home folder, where clients start a server for any project."""
-    path = Path(folder)
+    path = Path(name_of(folder))
     return path == path.parent or path == Path(workspace_name("~"))
 
 

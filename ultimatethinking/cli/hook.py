@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from ultimatethinking.config import working_directory
+
 T = TypeVar("T")
 
 _MOST_INPUT_BYTES = 64 << 20
@@ -21,8 +23,15 @@ def read_event() -> dict[str, Any]:
         if chunk.rstrip().endswith(b"}"):
             with suppress(ValueError, RecursionError):
                 event = json.loads(received.decode(json.detect_encoding(received), "replace"))
-                return event if isinstance(event, dict) else {}
+                return _with_real_folder(event) if isinstance(event, dict) else {}
     return {}
+
+
+def _with_real_folder(event: dict[str, Any]) -> dict[str, Any]:
+    """A client cannot spell a folder whose name is not UTF-8, but it starts the hook there."""
+    if "\ufffd" in str(event.get("cwd")):
+        return event | {"cwd": str(working_directory())}
+    return event
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:

@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ultimatethinking.config import Settings
+from ultimatethinking.path_names import name_of, path_named
 from ultimatethinking.project.checkout import Checkout
 from ultimatethinking.project.files import MOST_FILES, CallFiles, ProjectFiles, Unread
 from ultimatethinking.project.marks import Mark, has_changed, mark_lines
@@ -62,7 +63,7 @@ class Code:
         for anchor in anchors:
             path = anchor["path"]
             if anchor.get("fromWorkspace"):
-                path = _spelled(Path(workspace, path), self._checkout.root)
+                path = _spelled(Path(path_named(workspace), path), self._checkout.root)
             source = self._source(path) if path else Unread.UNKNOWN
             if source is Unread.MISSING:
                 return True
@@ -111,7 +112,7 @@ class Code:
             for top, (root, files) in self._readers.items():
                 # By spelling first: on Windows, even looking at a network path connects to it.
                 if path.startswith(top) and os.path.isfile(path):  # noqa: PTH113 - never raises
-                    return files, Path(path), Path(path).relative_to(root).as_posix()
+                    return files, Path(path), name_of(Path(path).relative_to(root).as_posix())
         return None
 
     def _find_by_name(self, written: str) -> tuple[ProjectFiles, Path, str] | None:
@@ -149,7 +150,7 @@ def place_of(anchor: Anchor) -> str:
 
 
 def _spelled(path: Path, root: Path) -> str | None:
-    return path.relative_to(root).as_posix() if path.is_relative_to(root) else None
+    return name_of(path.relative_to(root).as_posix()) if path.is_relative_to(root) else None
 
 
 def _fingerprint(source: Source) -> str:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ultimatethinking.config import is_catch_all
+from ultimatethinking.path_names import path_named
 
 _MOST_BYTES = 65_536  # of one of git's files
 _CORE_WORKTREE = re.compile(r'^\s*worktree\s*=\s*"?(.+?)"?\s*$', re.MULTILINE)
@@ -42,6 +43,7 @@ class Checkout:
 
 def find_checkout(folder: str | os.PathLike[str]) -> Checkout | None:
     """None when the project is unknown: for `/`, the home folder, and a name that is no folder."""
+    folder = path_named(folder)
     if not (Path(folder).is_absolute() and os.path.isdir(folder)):  # noqa: PTH112 - never raises
         return None
     start = Path(os.path.realpath(folder))

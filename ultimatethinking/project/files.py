@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ultimatethinking.config import Settings
+from ultimatethinking.path_names import name_of, path_named
 from ultimatethinking.project.checkout import Checkout, find_checkout
 from ultimatethinking.project.disk import Disk, Names, last_word
 from ultimatethinking.project.git import Git
@@ -91,7 +92,7 @@ class ProjectFiles:
 
     @property
     def folder(self) -> str:
-        return str(self._root)
+        return name_of(self._root)
 
     @property
     def is_in_own_checkout(self) -> bool:
@@ -107,13 +108,14 @@ class ProjectFiles:
         """The files under another folder. None if that is gone, or is not the project's."""
         if folder == self.folder:
             return self
-        return self._under(Path(folder)) if self._call.includes(Path(folder)) else None
+        path = Path(path_named(folder))
+        return self._under(path) if self._call.includes(path) else None
 
     def relative(self, cited: str) -> str | None:
         """The path from the root, if by its spelling it is inside."""
-        path = Path(os.path.normpath(self._root / cited))
+        path = Path(os.path.normpath(self._root / path_named(cited)))
         inside = path != self._root and path.is_relative_to(self._root)
-        return path.relative_to(self._root).as_posix() if inside else None
+        return name_of(path.relative_to(self._root).as_posix()) if inside else None
 
     def read(self, cited: str) -> Source | Unread:
         if cited not in self._read:
@@ -166,7 +168,7 @@ class ProjectFiles:
         # By spelling first: on Windows, even looking at a network path connects to it.
         if (relative := self.relative(cited)) is None:
             return None
-        path = Path(os.path.realpath(self._root / relative))
+        path = Path(os.path.realpath(self._root / path_named(relative)))
         return path if path.is_relative_to(self._root) else None
 
     def _load(self, cited: str) -> Source | Unread:

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from threading import Lock
 from typing import Any, Self
 
 import orjson
 
-from ultimatethinking.config import Settings, workspace_name
+from ultimatethinking.config import Settings, store_directory, working_directory, workspace_name
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.sessions.dispatcher import Dispatcher
 from ultimatethinking.sessions.registry import Registry
@@ -41,9 +40,9 @@ class SessionManager:
         max_reply_bytes: int = Settings.max_reply_bytes,
     ) -> None:
         settings = Settings(
-            directory=None if directory is None else Path(directory).expanduser().absolute(),
-            workspace=workspace_name(Path.cwd() if workspace is None else workspace),
-            start_folder=workspace_name(Path.cwd()) if workspace is None else None,
+            directory=None if directory is None else store_directory(directory),
+            workspace=workspace_name(working_directory() if workspace is None else workspace),
+            start_folder=workspace_name(working_directory()) if workspace is None else None,
             toolsets=None if toolsets is None else tuple(toolsets),
             disabled_checks=frozenset(disabled_checks),
             max_history_size=max_history_size,

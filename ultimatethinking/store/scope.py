@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ultimatethinking.config import Settings
 from ultimatethinking.errors import Refusal
+from ultimatethinking.path_names import name_of, path_named
 from ultimatethinking.project.checkout import Checkout, find_checkout
 from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.store.base import Place, SessionKey, SessionSummary, Store
@@ -129,7 +130,7 @@ class Scope:
 
 
 def _place(checkout: Checkout) -> Place:
-    return Place(str(checkout.root), str(checkout.project))
+    return Place(name_of(checkout.root), name_of(checkout.project))
 
 
 def _reach(
@@ -141,14 +142,14 @@ def _reach(
     """
     place = recorded
     # Only folders inside the project are looked at: another's may be on a disk that hangs.
-    if not (recorded and recorded.project == str(own.project)):
-        if not f"{workspace}{os.sep}".startswith(tops):
+    if not (recorded and recorded.project == name_of(own.project)):
+        if not f"{path_named(workspace)}{os.sep}".startswith(tops):
             return None
-        if not (recorded and os.path.isdir(recorded.project)):  # noqa: PTH112 - never raises
+        if not (recorded and os.path.isdir(path_named(recorded.project))):  # noqa: PTH112
             place = _place_on_disk(Path(workspace))  # never recorded, or the repository has moved
-    if not place or place.project != str(own.project):
+    if not place or place.project != name_of(own.project):
         return None
-    return Reach.CHECKOUT if place.checkout == str(own.root) else Reach.PROJECT
+    return Reach.CHECKOUT if place.checkout == name_of(own.root) else Reach.PROJECT
 
 
 def _place_on_disk(folder: Path) -> Place | None:
@@ -156,4 +157,4 @@ def _place_on_disk(folder: Path) -> Place | None:
         return _place(checkout)
     # A folder that is gone may have been a worktree, so it counts as a checkout of its own.
     around = next(filter(None, map(find_checkout, folder.parents)), None)
-    return Place(str(folder), str(around.project)) if around else None
+    return Place(name_of(folder), name_of(around.project)) if around else None
