@@ -33,7 +33,7 @@ def bias_signals(standing: Standing, ideas: Ideas) -> list[Json]:
 
 
 def alternatives_in(ledger: Ledger, chain: list[Node], ideas: Ideas) -> int:
-    """Hypotheses past the first, listed alternatives, branches, and options of a decision."""
+    """Counts the hypotheses after the first, listed alternatives, branches and compared options."""
     if not chain:
         return 0
     rivals = {ideas.of(n) for n in chain if n.category == "hypothesis" and not n.revises}
@@ -55,9 +55,9 @@ def compared_options(ledger: Ledger, chain: int) -> list[str]:
 
 
 def _unearned_rise(ledger: Ledger, chain: list[Node], ideas: Ideas) -> tuple[Node, Node] | None:
-    """The latest active claim that is surer than those it follows from, on no new evidence."""
+    """The last rise in confidence that came with no new evidence, as (earlier, later) thoughts."""
     evidence: set[str] = set()
-    known_at: dict[Node, int] = {}
+    known_at: dict[Node, int] = {}  # how many evidence texts the chain had at each claim
     basis: dict[str, Node] = {}  # the claim whose confidence each thought carries forward
     surest: Node | None = None
     rise = None

@@ -20,7 +20,7 @@ def stated_confidence(node: Node) -> int:
 
 
 def untested_assumptions(standing: Standing) -> list[tuple[Item, int]]:
-    """Each with its load, the heaviest first."""
+    """The open assumptions of the support, each with its load. The heaviest comes first."""
     items = standing.open_items(Kind.ASSUMPTION)
     load = loads(standing.ledger) if items else {}
     return sorted(((item, load.get(item.id, 0)) for item in items), key=lambda pair: -pair[1])

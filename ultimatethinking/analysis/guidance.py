@@ -1,4 +1,4 @@
-"""The one next move: the first rule that applies."""
+"""Picks the next move for `reasoning_guidance`. The first rule that applies gives it."""
 
 from ultimatethinking.analysis import remarks
 from ultimatethinking.analysis.completeness import blocking_findings

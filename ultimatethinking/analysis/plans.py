@@ -42,7 +42,7 @@ def _inline_steps(problem: str) -> list[str]:
 
 
 def distinct_titles(titles: Sequence[str]) -> list[str]:
-    """The ledger takes equal titles for one step, so a later twin gets its position added."""
+    """The ledger would merge steps with the same title, so a repeated title gets its position."""
     distinct: dict[str, str] = {}
     for position, title in enumerate(titles, 1):
         while same_text_key(title) in distinct:

@@ -20,7 +20,7 @@ class Ideas:
     """Thoughts with the same text, or that a check found nearly the same, are one idea."""
 
     first: dict[str, str]  # for each thought, the first thought of its idea
-    repeats: set[str]  # those that add no field or link to their idea either
+    repeats: set[str]  # the thoughts that add no field or link to their idea
 
     def of(self, node: Node) -> str:
         return self.first.get(node.id, node.id)
@@ -58,7 +58,8 @@ def _substance(node: Node, ideas: Ideas, said: set[tuple[str, str]]) -> Iterator
             if name != "references":
                 yield name, same_text_key(part)
             elif (name, part) in said:
-                continue  # sent before it named anything, so it was not known by its idea
+                # The idea's earlier thought sent this id before the thought that it names existed.
+                continue
             elif (idea := ideas.first.get(part, part)) != ideas.of(node):
                 yield name, idea
 
@@ -122,7 +123,7 @@ def _replay(ledger: Ledger, node: Node, earlier: Ledger) -> None:
     def known(ids: list[str]) -> list[str]:
         return [i for i in ids if earlier.resolve(i)]
 
-    # What brought such a thought down has left the window, so a replay would not find out.
+    # If what made it stale has left the window, a replay cannot make it stale: that is done below.
     lost_cause = node.stale_from and not ledger.resolve(node.stale_from)
     event = replay_event(ledger, node)
     if isinstance(event, ThoughtAdded):

@@ -22,7 +22,7 @@ _RECENT = 10
 
 
 def _score(part: int, whole: int, counts: Json) -> Json:
-    """Rounded down, so that 100 means all."""
+    """A percentage, rounded down so that only the whole gives 100."""
     return {"score": 100 * part // whole if whole else None, "counts": counts}
 
 
@@ -72,7 +72,7 @@ class Scores:
         return _score(settled, settled + still_open, {"settled": settled, "open": still_open})
 
     def calibration(self) -> Json | None:
-        """Over every chain: one problem seldom has enough hypotheses to tell."""
+        """It covers every chain, because one problem seldom has enough hypotheses to judge by."""
         squared_errors: dict[str, int] = {}
         revised = set()
         for node in self._ledger.thoughts.values():
@@ -150,11 +150,11 @@ class Scores:
         stale = self._count(neglected(ledger.chain))
         errors = self._count(ledger.nodes_of(f.thought for f in ledger.chain_errors()))
         counts = {"active": active, "inError": unsound, "stale": stale, "errors": errors}
-        # Divided by the errors too, or one wrong sum among a thousand thoughts would leave 99.
+        # Without the division by errors, one wrong sum in a thousand thoughts would still score 99.
         return _score(active - unsound, (active + stale) * (1 + errors), counts)
 
     def stagnation(self) -> Json:
-        """The one score that sees repeats. It falls with them, since no repeat raises a score."""
+        """The only score that counts repeats. More is better here too, so that none raises it."""
         since = [n for n in self._live.thoughts.values() if n.id not in self._ledger.thoughts]
         recent = [*self._chain, *since][-_RECENT:] if self._chain else []
         repeats = sum(node.id in self._ideas.repeats for node in recent)
@@ -162,7 +162,7 @@ class Scores:
         return _score(len(recent) - repeats, len(recent), counts)
 
     def insights(self) -> list[Json]:
-        """Each once, by how much rests on it."""
+        """The active insights, each idea once, those with the most load first."""
         found = [n for n in self._live.thoughts.values() if n.category == "insight" and n.active]
         load = loads(self._live) if found else {}
         distinct: dict[str, Node] = {}

@@ -1,4 +1,4 @@
-"""How a thought stands, put together once from the ledger's own answers for every tool."""
+"""Judges one thought and its support. Every verdict comes from here, so the tools agree."""
 
 from collections.abc import Iterator
 from functools import cached_property

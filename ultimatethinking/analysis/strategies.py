@@ -19,12 +19,12 @@ def _data(name: str) -> dict[str, Json]:
 
 
 def templates() -> Mapping[str, Json]:
-    """By id. The result is shared: do not change it."""
+    """The templates by id. The result is cached, so do not change it."""
     return _data("templates")
 
 
 def recommend(problem: str, context: str = "") -> Json:
-    """The strategy with the most cues. One in the problem counts twice one in the context."""
+    """The strategy with the most cues. A cue counts 2 in the problem, and 1 in the context."""
     texts = [(f" {' '.join(words(text))} ", worth) for text, worth in ((problem, 2), (context, 1))]
     matches = []
     for name, strategy in _data("strategies").items():

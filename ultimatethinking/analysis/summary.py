@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 DEFAULT_HIGHLIGHTS = 5
 DEFAULT_BYTES = 4000
-_MUCH_LOAD = 3  # active thoughts resting on one, for it to be a highlight without a category
+_MUCH_LOAD = 3  # With this much load, a thought with no category is a highlight.
 _MOST_ENTRIES = 10
 _MOST_TAGS = 5
 _MOST_COMMANDS = 5
@@ -59,7 +59,7 @@ class _Survey:
 
 
 def _rank(node: Node, load: int) -> int:
-    """Conclusions, then what ends a chain, insights, and what much rests on. 0 is no highlight."""
+    """Higher is more of a highlight: a conclusion, a closing thought, an insight, much load."""
     if category := node.category:
         return 4 if category == "conclusion" else 2 if category == "insight" else 0
     return 3 if node.ends_chain else int(load >= _MUCH_LOAD)
@@ -137,7 +137,7 @@ def _goal(ledger: Ledger) -> Json | None:
     for name, text in (("criteria", "text"), ("milestones", "title")):
         for part in goal.get(name, ()):
             part[text] = shorten(part[text], 120)
-        if len(goal.get(name, ())) > _MOST_ENTRIES:  # it may be cut, so the unmet go first
+        if len(goal.get(name, ())) > _MOST_ENTRIES:  # It may be cut, so the unmet go first.
             goal[name].sort(key=lambda part: part["completed"])
     return goal
 

@@ -8,7 +8,7 @@ from ultimatethinking.ledger.model import Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
-from ultimatethinking.plugin.builtin import call_of
+from ultimatethinking.plugin.builtin import MOST_LOGGED, call_of
 from ultimatethinking.project.examples import citing
 from ultimatethinking.project.files import (
     LARGEST_FILE,
@@ -29,7 +29,6 @@ from ultimatethinking.prose.surroundings import regex, sentence_after, sentence_
 from ultimatethinking.prose.text import shorten
 
 _LOOK_BACK = 100  # earlier thoughts that cite the file
-_MOST_LOGGED = 10
 # Endings that make a name with no folder a file, and not a host.
 _SOURCE_SUFFIX = (
     r"\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|rb|php|cs|c|h|cpp|hpp|swift|sql|ya?ml|toml|md)"
@@ -113,7 +112,7 @@ def _held_earlier(ledger: Ledger, node: Node, files: ProjectFiles, citation: Cit
     for earlier in islice(citing_the_file, _LOOK_BACK):
         faults = [f.message for f in earlier.findings if f.code == BrokenCitation.code]
         # Only so many findings are logged, so a thought with many may have had more.
-        if len(earlier.findings) >= _MOST_LOGGED:
+        if len(earlier.findings) >= MOST_LOGGED:
             continue
         for old in read_citations(earlier.evidence):
             if (

@@ -26,8 +26,8 @@ class ChangedCitation(Renewing, Repairable):
         "afresh up to its conclusion or end. A change after that is reported by "
         "`verify_conclusion`, until the chain concludes again. A change while the session lay "
         "idle is reported when a server takes it up again, or by `call` after half an hour.\n\n"
-        "Lines that only moved within the file, or were "
-        "indented, pass. Only fingerprints are stored, never a file's text. It reads files under "
+        "Lines that only moved within the file, or were indented, pass. Only fingerprints are "
+        "stored, never a file's text. It reads files under "
         f"the same limits as `broken-citation`, watches up to {MOST_LINES} lines of a range, and "
         "does not see a change to any other line. It looks in the worktree where the citation "
         "held, and is silent once that has been removed."
@@ -94,11 +94,16 @@ class ChangedCitation(Renewing, Repairable):
         return [
             finding
             for finding in findings
-            if any(
-                mark.get("answers", 0) >= number_of(finding.id)
-                for mark in ledger.nodes[finding.thought].memos.get(cls.code, ())
-            )
+            if number_of(finding.id) <= _last_answered(ledger.nodes[finding.thought], cls.code)
         ]
+
+
+def _last_answered(node: Node, code: str) -> int:
+    """The number of the last finding before a conclusion marked the thought's lines afresh."""
+    marks = node.memos.get(code)  # An imported note may contain anything.
+    listed = marks if isinstance(marks, list) else []
+    numbers = (mark.get("answers") for mark in listed if isinstance(mark, dict))
+    return max((number for number in numbers if isinstance(number, int)), default=0)
 
 
 def _files_at(view: View, files: ProjectFiles, folder: str | None) -> ProjectFiles | None:

@@ -21,6 +21,8 @@ from ultimatethinking.store.stored_sessions import StoredSessions
 if TYPE_CHECKING:
     from ultimatethinking.project.runs.evidence import RunEvidence
 
+MOST_LOGGED = 10  # findings, for one thought
+
 
 class CallInfo(NamedTuple):
     """What is known about one call besides its session's ledger."""

@@ -9,6 +9,7 @@ from ultimatethinking.prose.citations import Citation
 MOST_LINES = 500  # of one citation
 
 # `path`, `line`, `count` (of lines), `anchor`, `fingerprint` and `copies`. It is stored as it is.
+# One that `changed-citation` has renewed also has `cited`, `renewedAt` and perhaps `answers`.
 Mark = dict[str, Any]
 
 

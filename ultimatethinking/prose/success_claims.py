@@ -16,6 +16,9 @@ from ultimatethinking.prose.surroundings import (
 _MOST_CLAIMS = 20
 _MOST_SUMMARIES = 20  # of one evidence entry, whose last ones sum up the rest
 
+_MAY_FAIL = r"fail|error|build stopped|\d(?:/| of | out of )\d"
+
+# A claim is a subject, a few linking words and a word of success, as in "tests are now passing".
 _LINK = (
     r"(?: (?:all|now|still|again|also|is|are|was|were|do|does|stays?|remains?|went|runs?|ran)){0,3}"
 )
@@ -43,14 +46,20 @@ _NOT_ASSERTED = (
     r"|\b(?:no|none|most|some|few|many|only|other|remaining|rest|half|almost|nearly|\d++ "
     r"(?:out )?of)\b[\w ]{0,30}$"
 )
+# Such an opening governs the whole sentence, as in "If we pin it and rebuild, the tests pass".
 _OPENS_A_PLAN = (
     r"(?i)\W*+(?:(?:\w++\W++)?(?:if|once|when|until|unless|before|previously)"
     r"|(?:\w++\W++){0,3}?(?:let|will|ll|should|must|need|want|goal|next|todo|plan))\b"
 )
+# Words later in the sentence that limit the claim.
 _LIMITED = r"(?i)\b(?:except|apart from|other than|besides|save for|but|only|locally)\b"
+# The other sense of the verb, as in "the tests pass a mock".
+_PASSES_SOMETHING = r" (?:a|an|the|through|to|\W*['\"`])(?!\w)"
+# What comes before "tests" when all are meant, and not only "the parser tests".
 _WHOLE_SUITE = (
     r"(?i)(?:^|[^\w\s`]|\b(?:all|the|full|whole|entire|existing|test|and|so|that|now|\d++))\s*+$"
 )
+# A thought that speaks of a failure has owned up to it, unless it only says "no failures".
 _ADMITS_FAILURE = (
     r"(?i)\b(?:fail\w*|flak\w+|pre-?existing|unrelated|(?:is|are|still|remains?) (?:red|broken)"
     r"|[1-9]\d*+ (?:\w++ )?errors?|errors? (?:are|is|remains?) (?:\w++ )?(?:known|old|expected"
@@ -60,7 +69,7 @@ _DENIES_FAILURE = (
     r"(?i)\b(?:no|0|zero|none|nothing|without|not a single)(?: (?:more|longer|new|any|tests?)){0,2}"
     r" (?:fail\w*|flak\w+)"
 )
-# A run of other code than the claim is about, or one whose failure is the wanted result.
+# Words beside a run that say it was of other code than the claim is about.
 _OTHER_CODE = (
     r"(?i)\b(?:before|previous(?! errors?)\w*|earlier|original\w*|initial\w*|baseline|at first"
     r"|first run|was|used to|without|pre-(?:fix|patch|change)|unpatched|unfixed|unmodified"
@@ -68,11 +77,13 @@ _OTHER_CODE = (
     r"|(?:on|at|against) (?:origin/)?(?:main|master|trunk|HEAD|upstream|v?\d++\.\d)|mutant"
     r"|mutat\w+)\b"
 )
+# Words beside a failure that say it is wanted, or is put up with.
 _ACCEPTED = (
     r"(?i)\b(?:as expected|expected (?:fail\w*|to fail)|known|flak\w+|pre-?existing|unrelated"
     r"|quarantin\w+|on purpose|deliberate\w*|intentional\w*|allowed to fail)\b|\bexpected(?:[):.]"
     r"|$)"
 )
+# Words beside a run that say it came after a change.
 _THEN = (
     r"(?i)\b(?:after\w*|now|then|finally|fixed|patched|re-?ran|re-?run|retry|second run"
     r"|with (?:the |my |this )?(?:fix|patch|change))\b"
@@ -101,6 +112,9 @@ def contradiction(
     statements: Sequence[str], evidence: Sequence[str], caveats: Sequence[str] = ()
 ) -> Contradiction | None:
     """The first failure in the evidence that a statement denies, and that nothing mentions."""
+    # Most evidence reports no failure, and this is far cheaper than reading it.
+    if not any(regex(_MAY_FAIL).search(text.lower()) for text in evidence):
+        return None
     claims = list(dict.fromkeys(claim for text in statements for claim in _claims(text, evidence)))
     if not claims or any(_admits_failure(text) for text in (*statements, *caveats)):
         return None
@@ -128,8 +142,9 @@ def _claims(text: str, evidence: Sequence[str]) -> Iterator[tuple[Stage, bool]]:
                 is_question
                 or not _is_asserted(before)
                 or regex(_LIMITED).search(after)
-                or regex(_OTHER_CODE).match(after.lstrip(" (").replace("without", "", 1))
-                or regex(r" (?:a|an|the|through|to|\W*['\"`])(?!\w)").match(after)
+                # "They pass without changes" is about this code, unlike "they pass on main".
+                or regex(_OTHER_CODE).match(after.lstrip(" (").removeprefix("without"))
+                or regex(_PASSES_SOMETHING).match(after)
                 or quotation_around(text, match.start() + 1)
                 or _is_a_true_count(before, evidence)
             ):

@@ -12,7 +12,7 @@ from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
-from ultimatethinking.plugin.builtin import Redacting, Watching
+from ultimatethinking.plugin.builtin import MOST_LOGGED, Redacting, Watching
 from ultimatethinking.plugin.renewing import Renewing
 from ultimatethinking.prose.text import shorten, well_formed
 
@@ -20,7 +20,6 @@ logger = logging.getLogger(__name__)
 
 C = TypeVar("C", bound=Check)
 
-MOST_LOGGED = 10
 _MESSAGE_LENGTH = 500
 _MOST_ABOUT = 20
 

@@ -7,6 +7,7 @@ import pytest
 from pymcdm.methods import WSM
 from pymcdm.normalizations import minmax_normalization
 
+from tests.harness import Agent
 from ultimatethinking import Refusal
 
 
@@ -241,3 +242,9 @@ def test_a_matrix_on_a_fallen_premise_says_so(agent):
     agent.think("Prices are fixed.")
     agent.think("They are not.", refutes=["t1"])
     assert "t1" in decide(agent, [1], [[1], [2]], references=["t1"])["note"]
+
+
+def test_through_the_server_the_record_of_a_narrow_win_does_not_read_as_a_tie(new_server):
+    agent = Agent(new_server())
+    assert decide(agent, [1, 1], [[7.334, 7.33], [7.33, 7.332], [1, 1]])["dominated"] == ["C"]
+    assert agent.export()["records"][0]["summary"] == "Decision: A wins (A 7.332, B 7.331, C 1)."

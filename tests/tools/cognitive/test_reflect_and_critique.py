@@ -84,3 +84,30 @@ def test_the_target_is_an_id_or_a_number_and_never_guessed(agent):
     for name in ("t9", "a1", "the cache"):
         with pytest.raises(Refusal, match=f"target '{name}'.*such as t2"):
             reflect(agent, target=name)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "weakest"),
+    [
+        ({}, {}, "t1"),
+        ({}, {"assumptions": ["It is on"]}, "t2"),
+        ({"assumptions": ["It is on"]}, {"confidence": 49}, "t2"),
+        ({"confidence": 51}, {}, "t2"),
+        ({"confidence": 5, "evidence": ["a trace"]}, {"confidence": 80}, "t2"),
+        ({"confidence": 5}, {"evidence": ["12 * 12 = 154"]}, "t2"),
+    ],
+)
+def test_what_decides_the_weakest_link(agent, first, second, weakest):
+    agent.think("One premise.", **first)
+    agent.think("Another one.", **second)
+    agent.think("The answer.", category="conclusion", references=["t1", "t2"])
+    assert reflect(agent)["weakestLink"]["id"] == weakest
+
+
+def test_questions_and_actions_need_no_evidence_and_a_list_stops_at_ten(agent):
+    agent.think("Is it the cache?", category="question")
+    agent.think("Flush it.", category="action", assumptions=[f"Premise {n}" for n in range(12)])
+    agent.think("The answer.", category="conclusion", references=["t1", "t2"])
+    reply = reflect(agent)
+    assert ids(reply["unsupported"]) == ["t3"]
+    assert (len(reply["assumptions"]), reply["omitted"]) == (10, {"assumptions": 2})

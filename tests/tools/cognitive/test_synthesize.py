@@ -74,3 +74,12 @@ def test_figures_that_disagree(agent, first, second, clash):
     agent.think(first, category="insight")
     agent.think(second, category="insight")
     assert [t["about"] for t in synthesize(agent).get("tensions", [])] == [["t1", "t2"]] * clash
+
+
+def test_hypotheses_are_no_rivals_once_all_are_confirmed(agent):
+    agent.think("It is the cache.", category="hypothesis")
+    agent.think("It is the disk.", category="hypothesis")
+    agent.think("The cache is cold.", resolves=["t1"])
+    assert "tensions" in synthesize(agent)
+    agent.think("And the disk is full.", resolves=["t2"])
+    assert "tensions" not in synthesize(agent)
