@@ -31,6 +31,12 @@ def test_hooks_that_are_off_matter_only_once_we_have_one(machine):
     assert "Blocked: `disableAllHooks`" in machine.ok("install", "--hook", "--dry-run")
 
 
+def test_a_file_of_hooks_that_cannot_be_read_fails_only_the_hook_check(machine):
+    machine.write(machine.home / ".codex/hooks.json", "{oops")
+    machine.ok("install", "codex")
+    assert list(machine.failures()) == ["hook"]
+
+
 def test_a_later_file_overrides_an_earlier_one(machine):
     machine.write(machine.home / ".claude/settings.json", {"disableAllHooks": True})
     machine.write(machine.project / ".claude/settings.json", {"disableAllHooks": False})

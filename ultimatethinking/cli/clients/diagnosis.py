@@ -153,12 +153,9 @@ def _check_hooks(
         return
     theirs = {other.directory for other in others} - {launch.directory}
     hooks = [hook for hook in hooks if hook.directory not in theirs]
-    if (
-        hooks
-        and profile.hooks
-        and (file := installation.file(profile.hooks)) is not installation.servers
-    ):
-        yield from _check_file(file, profile)
+    for file in installation:
+        if hooks and file is not installation.servers:
+            yield from _check_file(file, profile)
     for option in dict.fromkeys(hook.trigger.option for hook in hooks):
         added = [hook for hook in hooks if hook.trigger.option == option]
         result = check_hooks(added, launch, profile, f"Run `{install} --{option}`.")

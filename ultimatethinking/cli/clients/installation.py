@@ -63,16 +63,20 @@ class Installation:
         return [hook for hook in self.hooks() if hook.directory not in taken]
 
     def hooks_of(self, entry: Entry) -> list[Hook]:
-        """Our hooks, less those that use the directory of another entry and not of this one."""
+        """Our hooks, less those that use the directory of another entry and not of this one.
+
+        If their file cannot be read there are none, which is also how the client sees it.
+        """
         others = {other.directory for other in self.entries(self.servers.document)}
-        return [hook for hook in self.hooks() if hook.directory not in others - {entry.directory}]
+        try:
+            return [h for h in self.hooks() if h.directory not in others - {entry.directory}]
+        except Refusal:
+            return []
 
     def options_in_effect(self, entry: Entry) -> set[str]:
         """The options of `install` whose work is there. A file that cannot be read has none."""
         profile = self.profile
-        found: set[str] = set()
-        with suppress(Refusal):
-            found |= {hook.trigger.option for hook in self.hooks_of(entry)}
+        found: set[str] = {hook.trigger.option for hook in self.hooks_of(entry)}
         with suppress(Refusal):
             if (skill := self.skill()) and skill.exists:
                 found.add("skill")

@@ -25,7 +25,7 @@ class Skill:
     """The skill's file in one of a client's skill folders, as it was when this was made."""
 
     def __init__(self, skills_folder: Path) -> None:
-        self.path = skills_folder / DEFAULT_NAME / "SKILL.md"
+        self.path = skill_path(skills_folder)
         content = read_file(self.path)
         self.exists = content is not None
         # Git may change the line endings of a project's copy, which is no edit.
@@ -49,6 +49,10 @@ class Skill:
         with suppress(OSError):  # A folder that has anything else stays.
             self.path.parent.rmdir()
             self.path.parent.parent.rmdir()
+
+
+def skill_path(skills_folder: Path) -> Path:
+    return skills_folder / DEFAULT_NAME / "SKILL.md"
 
 
 def skill_text() -> str:

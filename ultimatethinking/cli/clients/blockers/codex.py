@@ -10,6 +10,7 @@ from ultimatethinking.cli.clients.blockers.layers import ALL_HOOKS, Blocker, Lay
 from ultimatethinking.cli.clients.command_line import DEFAULT_NAME
 from ultimatethinking.cli.clients.entries import Entry, folder
 from ultimatethinking.cli.clients.installation import Installation
+from ultimatethinking.cli.clients.skill import skill_path
 
 
 def blockers(installation: Installation, entry: Entry) -> Iterator[Blocker]:
@@ -69,14 +70,16 @@ def _of_each_hook(installation: Installation, entry: Entry, user: Layers) -> Ite
 
 
 def _of_skill(installation: Installation, user: Layers) -> Iterator[Blocker]:
-    skill = installation.skill()
-    assert skill is not None
+    location = installation.profile.skills
+    skills_folder = location.path(installation.scope) if location else None
+    assert skills_folder is not None
+    ours = os.path.realpath(skill_path(skills_folder))
 
     def disables(rule: Any) -> bool:
         if not isinstance(rule, dict) or rule.get("enabled") is not False:
             return False
         path = os.path.realpath(folder(str(rule.get("path"))))
-        return rule.get("name") == DEFAULT_NAME or path == os.path.realpath(skill.path)
+        return rule.get("name") == DEFAULT_NAME or path == ours
 
     for setting in user.listing("skills", "config", matches=disables):
         yield setting.blocks(("skill",), "switches the skill off", "Remove that table.")
