@@ -61,6 +61,8 @@ def test_the_same_proposal_is_warned_of(agent, refuted, proposed):
             "Flush the buffer after closing the socket.",
         ),
         (f"Checkout is slow at noon. {GUESS}", "Checkout is slow at noon."),
+        ("Maybe getFileStatusCache leaks.", "Read getFileStatusCache."),
+        ("The bug is in lib/db/pool.py.", "Look at lib/db/pool.py."),
         ("Maybe the test is wrong.", "Maybe the test is wrong."),
     ],
 )

@@ -58,7 +58,7 @@ def test_a_query_covers_items_goals_and_decisions_with_their_status(agent):
     }.items():
         match = agent.call("search_thoughts", query=query)["matches"][0]
         assert (match["sessionId"], match["id"], match["status"]) == ("old", *expected)
-    agent.call("set_session_goal", title="Ship", criteria=[], sessionId="old")
+    agent.call("set_session_goal", title="Ship", criteria=["Out"], sessionId="old")
     assert found(agent, "latency budget") == []
 
 

@@ -39,6 +39,13 @@ ROUTINE_WORDS = word_set(
     repository reproduce reproduction result review root run script search show solution solve
     source src start step structure suggest task test understand update user verify work write wrong
     """
+    """
+    confident content final previous ready relate submit
+    """
+    # What any piece of code says.
+    """
+    arg class const def elif false func int kwargs none null print python return self str true var
+    """
     # The commonest words of German, French, Spanish, Portuguese, Italian and Russian.
     """
     der die das den dem des ein eine einen und ist nicht mit von zu im auf fur ich wir es sich wird

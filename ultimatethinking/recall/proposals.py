@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from ultimatethinking.prose.surroundings import regex
-from ultimatethinking.prose.terms import is_routine, terms
+from ultimatethinking.prose.terms import is_routine, terms, terms_of_chunk
 
 T = TypeVar("T")
 
@@ -64,7 +64,13 @@ def claims_in(refuted: str) -> tuple[Claim, ...]:
     guesses = [each for each in sentences if regex(_GUESS).search(each)]
     parts = [sentences, *([text] for guess in guesses for text in (guess, *_last_clause(guess)))]
     claims = dict.fromkeys(map(_claim, dict.fromkeys(map(tuple, parts))))
-    return tuple(c for c in claims if _FEWEST_SUBJECT_TERMS <= len(c.subject) <= _LONGEST_CLAIM)
+    return tuple(
+        claim
+        for claim in claims
+        # A path says only where something is, so it does not make a claim by itself.
+        if len(claim.subject - (claim.names - claim.qualifiers)) >= _FEWEST_SUBJECT_TERMS
+        and len(claim.subject) <= _LONGEST_CLAIM
+    )
 
 
 class Claims(Generic[T]):
@@ -112,7 +118,8 @@ def _says(sentences: Sequence[str], claim: Claim) -> bool:
         or missing & claim.names
         or extra & said.qualifiers
         # Among much else, the claim's words may be there by chance.
-        or len(extra & said.subject) > len(claim.subject)
+        or len(extra & said.subject) > (len(claim.subject) if len(claim.subject) > 2 else 1)
+        or len(missing) > len(set(claim.terms)) // 2
         # One word in the place of another may be a different name, or the opposite.
         or _neighbours(claim.terms, missing) & _neighbours(said.terms, extra)
     )
@@ -139,7 +146,7 @@ def _neighbours(in_order: tuple[str, ...], chosen: set[str]) -> set[tuple[int, s
 def _claim(sentences: Sequence[str]) -> Claim:
     text = "\n".join(sentences)
     framing = _terms_of(_FRAMING)
-    in_order = tuple(term for term in terms(text) if term not in framing)
+    in_order = tuple(term for term in _whole_words(text) if term not in framing)
 
     def names_in(part: str) -> frozenset[str]:
         return frozenset(terms(" ".join(regex(_NAME).findall(part)))).intersection(in_order)
@@ -155,8 +162,15 @@ def _claim(sentences: Sequence[str]) -> Claim:
     )
 
 
+def _whole_words(text: str) -> Iterator[str]:
+    """The text's terms without the parts of identifiers, which would count one name many times."""
+    for word in regex(r"[0-9]+(?:\.[0-9]+)+|[\w'’]+").findall(text):
+        found = terms_of_chunk(word)
+        yield from found[:1] if word.isascii() else found
+
+
 def _most_missing(claim: Claim) -> int:
-    return len(claim.subject) // _ONE_MISSING_IN
+    return len(claim.subject - claim.names) // _ONE_MISSING_IN
 
 
 def _sentences(text: str) -> list[str]:
