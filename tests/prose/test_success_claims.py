@@ -37,6 +37,9 @@ FAILED_TESTS = (
     "Executed 10 tests, with 2 failures (0 unexpected)",
     "# pass 7\n# fail 2",
     "3 of 40 tests failed",
+    "go test: FAIL example.com/a",
+    "pytest after the fix was applied: 2 failed, 8 passed (the status was 1)",
+    "\x1b[31m2 failed\x1b[0m, \x1b[32m8 passed\x1b[0m",
     "npm test: 37/40 passed",
 )
 FAILED_BUILDS = (
@@ -104,6 +107,7 @@ def test_other_talk_of_failure_is_no_summary(text):
         *("120 tests pass.", "The unit tests pass.", "Tests and build pass.", "All green."),
         "The parser does not crash any more and all tests pass.",
         "It returns None when the key is absent, and the tests pass.",
+        "The tests all pass, but the docs are still to do.",
         "All tests pass without changes to the API.",
     ],
 )
@@ -141,6 +145,12 @@ def test_statements_that_a_failure_does_not_contradict(statement):
         (["on main:\nFAILED tests/a.py::b\n1 failed, 9 passed"], False),
         (["pytest: 2 failed (known, no network here), 118 passed"], False),
         (["pytest: 120 passed", "make: *** [html] Error 2"], False),
+        (["pytest: 12 passed", "pytest with the fix removed: 1 failed, 11 passed"], False),
+        (["12 passed", "tests/test_cli.py:9 \"assert out == '1 failed, 2 passed'\""], False),
+        (["pytest: 7 failed, 113 passed", "pytest: all passed"], False),
+        (["FAILED (failures=2)", "OK"], False),
+        (["make: *** [all] Error 2", "make: exit 0"], False),
+        (["pytest: 7 failed, 113 passed", "make: exit 0", "jest: OK"], True),
         (["before: 120 passed", "after: 7 failed, 113 passed"], True),
         (["pytest: 120 passed before, 7 failed after"], True),
         (["before: 9 failed, 111 passed; after: 7 failed, 113 passed"], True),

@@ -59,6 +59,12 @@ def read_citations(evidence: Sequence[str]) -> list[Citation]:
     return list(dict.fromkeys(islice(found, MOST_CITATIONS)))
 
 
+def without_cited_lines(text: str) -> str:
+    """A quoted line of code may look like anything, as `timeout = 30s` looks like a measurement."""
+    cited = rf"(?<!\S)\S{{1,{_LONGEST_PATH}}}?\.\w{{1,9}}:\d++(?:-\d++)?{_QUOTE}"
+    return regex(cited).sub(" ", text)
+
+
 def says_absent(text: str) -> bool:
     return bool(regex(_ABSENT).search(text))
 

@@ -49,6 +49,7 @@ _FORMS = (
     (Stage.TESTS, True, r"\bFAILED \S{1,200}?::\S{1,200}"),  # pytest
     (Stage.TESTS, True, r"--- FAIL: \S{1,200}"),  # go test
     (Stage.TESTS, True, r"\bFAIL\s{1,9}+\S{1,200}+\s{1,9}+(?:[\d.]{1,12}s\b|\[\w{5} failed\])"),
+    (Stage.TESTS, True, r"\bFAIL[ \t]{1,9}+[\w.-]{1,99}+/\S{1,200}"),  # a package or a file
     (Stage.TESTS, True, r"\bFAIL {1,3}+\S{1,200}?\.(?:test|spec)\.[cm]?[jt]sx?"),  # jest, vitest
     (Stage.TESTS, True, r"\btest result: FAILED\b"),  # cargo
     # Maven, PHPUnit and dotnet put the name before the count.
@@ -76,7 +77,7 @@ _FORMS = (
     (Stage.BUILD, True, r"\b(?:BUILD FAIL(?:URE|ED)|Build FAILED|COMPILATION ERROR)\b"),
     (Stage.BUILD, True, r"\berror: could not compile\b|\bninja: build stopped\b"),
     (Stage.BUILD, True, r"make(?:\[\d\])?: \*\*\* \[[^\]\n]{1,200}\] Error \d++(?! \(ignored)"),
-    (Stage.BUILD, True, r"\berror TS\d{4,5}\b|\bFailed to compile\."),
+    (Stage.BUILD, True, r"\berror TS\d{4,5}\b|\bFailed to compile\b"),
     (Stage.BUILD, True, rf"\btsc\b[^\n]{{0,80}}?\s{{1,3}}(?:[Ff]ound )?{_SOME} errors?"),
     # Without the ending, or with a longer one, it is a linter's line and not tsc's.
     (Stage.BUILD, True, rf"\bFound {_SOME} errors? in (?:\d++ files?(?!\w| \(checked)|the same)"),

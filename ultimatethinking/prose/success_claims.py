@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from ultimatethinking.prose.citations import without_cited_lines
 from ultimatethinking.prose.runner_summaries import RUNNERS, Stage, Summary, read_summaries
 from ultimatethinking.prose.surroundings import (
     REACH,
@@ -17,6 +18,7 @@ _MOST_CLAIMS = 20
 _MOST_SUMMARIES = 20  # of one evidence entry, whose last ones sum up the rest
 
 _MAY_FAIL = r"fail|error|build stopped|\d(?:/| of | out of )\d"
+_COLOUR = r"\x1b\[[\d;]{0,20}m"
 
 # A claim is a subject, a few linking words and a word of success, as in "tests are now passing".
 _LINK = (
@@ -52,7 +54,7 @@ _OPENS_A_PLAN = (
     r"|(?:\w++\W++){0,3}?(?:let|will|ll|should|must|need|want|goal|next|todo|plan))\b"
 )
 # Words later in the sentence that limit the claim.
-_LIMITED = r"(?i)\b(?:except|apart from|other than|besides|save for|but|only|locally)\b"
+_LIMITED = r"(?i)\b(?:except|apart from|other than|besides|save for|only|locally)\b"
 # The other sense of the verb, as in "the tests pass a mock".
 _PASSES_SOMETHING = r" (?:a|an|the|through|to|\W*['\"`])(?!\w)"
 # What comes before "tests" when all are meant, and not only "the parser tests".
@@ -72,10 +74,11 @@ _DENIES_FAILURE = (
 # Words beside a run that say it was of other code than the claim is about.
 _OTHER_CODE = (
     r"(?i)\b(?:before|previous(?! errors?)\w*|earlier|original\w*|initial\w*|baseline|at first"
-    r"|first run|was|used to|without|pre-(?:fix|patch|change)|unpatched|unfixed|unmodified"
+    r"|first run|used to|without|pre-(?:fix|patch|change)|unpatched|unfixed|unmodified"
     r"|revert\w*|stash\w*|old"
     r"|(?:on|at|against) (?:origin/)?(?:main|master|trunk|HEAD|upstream|v?\d++\.\d)|mutant"
-    r"|mutat\w+)\b"
+    r"|mutat\w+|reintroduc\w+|with the bug|(?:fix|patch|change) (?:removed|undone|disabled))\b"
+    r"|\bwas:? ?$"
 )
 # Words beside a failure that say it is wanted, or is put up with.
 _ACCEPTED = (
@@ -91,6 +94,10 @@ _THEN = (
 _BECOMES = r"->|=>|→|^ to $"
 _SUITES = r"(?i)\b(?:unit|integration|e2e|end-to-end|smoke|frontend|backend|doctests?)\b"
 _PLAIN_SUCCESS = r"(?i)\b(?:pass(?:es|ed|ing)?|green|ok|clean|succeed(?:s|ed)|exit(?: code)?:? 0)\b"
+_SUBJECTS = {
+    Stage.TESTS: r"(?i)\ball (?:the )?tests\b|\bsuite\b|^\W*(?:ok|all (?:pass|green)\w*)\W*$",
+    Stage.BUILD: r"(?i)\b(?:make|ninja|tsc|build|compil\w+)\b",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +125,8 @@ def contradiction(
     claims = list(dict.fromkeys(claim for text in statements for claim in _claims(text, evidence)))
     if not claims or any(_admits_failure(text) for text in (*statements, *caveats)):
         return None
-    entries = [(text, list(_runs(text))) for text in evidence]
+    outputs = (regex(_COLOUR).sub("", without_cited_lines(text)) for text in evidence)
+    entries = [(text, list(_runs(text))) for text in outputs]
     failures = _standing_failures(entries)
     counted = (run.summary for _, runs in entries for run in runs if not run.is_excused)
     some_pass = {summary.stage for summary in counted if not summary.failed}
@@ -211,12 +219,21 @@ def _standing_failures(entries: list[tuple[str, list[_Run]]]) -> list[_Run]:
         rest = text[own[-1].summary.end :] if own else text
         if _ends_in_success(regex(_BECOMES).sub("then", rest) if own else rest):
             failures = []
+        elif not own and regex(_PLAIN_SUCCESS).search(text) and not _admits_failure(text):
+            failures = [failure for failure in failures if not _is_about(text, failure)]
     return failures
 
 
 def _replaces(success: _Run, failure: _Run) -> bool:
     is_another_suite = success.names - failure.names and failure.names - success.names
     return not is_another_suite and success.summary.stage in (failure.summary.stage, Stage.TESTS)
+
+
+def _is_about(success: str, failure: _Run) -> bool:
+    """Whether a success in few words, as in "pytest: OK", speaks of what had failed."""
+    runners = {name.lower() for name in regex(RUNNERS).findall(success)}
+    is_the_runner = runners and (runners & failure.names or not failure.names)
+    return bool(is_the_runner or regex(_SUBJECTS[failure.summary.stage]).search(success))
 
 
 def _ends_in_success(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Tells evidence of a test run or a measurement from evidence that was only read or heard."""
 
+from ultimatethinking.prose.citations import without_cited_lines
 from ultimatethinking.prose.runner_summaries import RUNNERS, read_summaries
 from ultimatethinking.prose.surroundings import regex
 
@@ -26,17 +27,12 @@ _NOT_DONE = (
     r"|(?:docs?|documentation|readme|spec|manual|changelog|comment|config\w*|vendor)(?: says?"
     r"| states?|:))"
 )
-# A cited line may contain any number, as `timeout = 30s` does.
-_CITATION = (
-    r"(?<!\S)\S{1,300}?\.\w{1,9}:\d++(?:-\d++)?:? ?(?:\"(?:[^\"\\]|\\.){0,1000}+\"|'[^']{0,1000}+'"
-    r"|`[^`]{0,1000}+`)?"
-)
 
 
 def reports_a_trial(evidence: str) -> bool:
-    if read_summaries(evidence):
+    text = without_cited_lines(evidence)
+    if read_summaries(text):
         return True
-    text = regex(_CITATION).sub(" ", evidence)
     if regex(_NOT_DONE).search(text):
         return False
     return bool(
