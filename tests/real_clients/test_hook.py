@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.harness import Agent
+from ultimatethinking import SessionManager
 from ultimatethinking.render.brief import HEADING
 
 # Stands in for the user who trusts the hook in Codex's /hooks screen.
@@ -38,3 +40,18 @@ def test_install_leaves_trusting_the_hook_to_the_user(box):
     box.ours("install", box.client, "--allow", "--hook")
     think(box, 1, CLUE, True, [])
     assert CLUE not in think(box, 2, "Done.", False, []).opening
+
+
+def test_a_new_conversation_gets_a_pin_and_a_related_dead_end(box, monkeypatch):
+    rule, reason = "Never run migrations on a Friday", "Only 3 of 20 connections were busy"
+    box.ours("install", box.client, "--allow", "--hook", "--dir", box.root / "store")
+    with SessionManager(box.root / "store", workspace=box.project) as manager:
+        yesterday = Agent(manager)
+        yesterday.think("Maybe checkout hangs because the connection pool is exhausted.")
+        yesterday.think(reason, refutes=["t1"])
+        yesterday.think(rule, tags=["pinned"], nextThoughtNeeded=False)
+    prompt = "Checkout hangs again. Is the connection pool exhausted?"
+    monkeypatch.setattr("tests.real_clients.sandbox.PROMPT", prompt)
+
+    opening = think(box, 1, "Looking.", False, TRUST.get(box.client, [])).opening
+    assert [part in opening for part in (rule, "an agent", "refuted", reason)] == [True] * 4
