@@ -20,7 +20,7 @@ def factor_without_a_factor_as_result(s: Suspect) -> bool:
     return any(amount.label.factor for amount in s.operands) and not s.result.label.factor
 
 
-@rule("2 primaries + 2 replicas = 2x storage")
+@rule("So 4 × 8 = 3x more than we need.")
 def factor_from_no_quotient(s: Suspect) -> bool:
     return s.result.label.factor and not (s.symbols & QUOTIENTS or s.operands[0].label.factor)
 
