@@ -63,3 +63,7 @@ def test_a_quote_may_span_lines_or_name_none():
     assert Output(PRINTED, 0).quoted_lines("took 7 8 files") == ["took 7", "8 files"]
     assert Output(PRINTED, 3).quoted_lines("exit 3") == []
     assert Output("\n", 0).quoted_lines("(no output)") == []
+
+
+def test_an_accent_matches_however_it_is_encoded():
+    assert Output("cafe\u0301.txt", 0).quoted_lines("caf\u00e9.txt") == ["cafe\u0301.txt"]

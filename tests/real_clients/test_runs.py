@@ -62,7 +62,7 @@ def test_an_edit_outdates_a_run_and_an_invented_quote_is_caught(box):
 
 
 def test_the_model_is_given_the_same_results_with_and_without_the_hook(box, tmp_path_factory):
-    steps = [TEST, (SHELL, "echo out; ls no-such-file 2>&1"), (SHELL, "true")]
+    steps = [TEST, (SHELL, "ls no-such-file"), (SHELL, "true")]
     unwatched = Sandbox(box.client, tmp_path_factory.mktemp("unwatched"), box._bin)
     results = walk(box, steps, "--watch"), walk(unwatched, steps)
     watched, plain = ([re.sub(VARYING, "", result) for result in each] for each in results)
