@@ -36,6 +36,13 @@ def test_an_event_with_no_handler_is_an_error():
         after(events.Event())
 
 
+def test_only_the_events_of_a_thoughts_own_call_leave_it_open_to_a_retry():
+    started = events.SessionStarted("core"), thought(1)
+    ledger, _ = after(*started, events.ThoughtChecked("t1"))
+    assert (ledger.origin, ledger.last_call) == ("core", {"digest": ""})
+    assert after(*started, events.EstimateSet(5))[0].last_call is None
+
+
 def test_thoughts_and_records_share_one_order():
     ledger, _ = after(record(1), thought(1), record(2), thought(2, branches_from="t1"))
     assert [node.order for node in ledger.nodes.values()] == [1, 2, 3, 4]

@@ -239,11 +239,23 @@ def test_a_new_session_under_a_deleted_ones_id_is_left_alone(pair, monkeypatch):
     assert old.statuses() == {"t1": "active"}
 
 
-def test_a_failed_delivery_is_reported_and_made_by_the_next_write(pair, monkeypatch):
+def test_a_criterion_stays_unmet_after_its_session_is_cleared(pair):
+    old, new = pair
+    old.call("set_session_goal", title="Ship", criteria=["Fast"])
+    new.think("It is fast.", resolves=["old/c1"])
+    assert old.export()["goal"]["completed"]
+    old.call("clear_session")
+    (restarted,) = agents(new.backend.dispatcher._store, "new")
+    restarted.think("Go on.", 2)
+    assert not validation.validate(old.export())["goal"]["completed"]
+
+
+@pytest.mark.parametrize("error", [StoreError, MemoryError])
+def test_a_failed_delivery_is_reported_and_made_by_the_next_write(pair, monkeypatch, error):
     old, new = pair
 
     def fail(*_):
-        raise StoreError("The disk is full.")
+        raise error("There is no room.")
 
     with monkeypatch.context() as patch:
         patch.setattr(delivery, "next_commit", fail)

@@ -144,15 +144,17 @@ class Delivery:
 def _changes(receiver: Ledger, sender: Sender, wanted: dict[str, Json]) -> Iterator[events.Event]:
     """New links come first, so that what passes from one thought to another never reopens."""
     created_at = sender.created_at or ""
-    received = [
-        links["by"]
+    received = {
+        links["by"]: None
         for links in receiver.links_received
         if links["createdAt"] == created_at
         and (split_qualified(links["by"]) or ("",))[0] == sender.key.id
-    ]
+    }
     for by, sent in wanted.items():
+        if by in received:
+            continue
         known = {name: list(filter(receiver.resolve, sent.get(name, ()))) for name in LINK_FIELDS}
-        if by not in received and (known["resolves"] or known["refutes"]):
+        if known["resolves"] or known["refutes"]:
             yield events.LinksReceived(
                 by, created_at, known["references"], known["resolves"], known["refutes"]
             )

@@ -226,7 +226,8 @@ class Dispatcher:
         """Bring other sessions into line with the call's links, and add the news to its reply."""
         try:
             delivered = Delivery(self._store, self._scope.workspaces(), self._cache.use).run(sender)
-        except StoreError:  # The call itself has been stored, so it must not fail.
+        except Exception as error:  # The call itself has been stored, so it must not fail.
+            logger.error("Links to other sessions were not delivered: %s", where(error))
             delivered = Delivered(failed=[session_id for session_id, _ in sender.receivers])
         if delivered.failed:
             with self._cache.use(sender.key) as session:

@@ -79,6 +79,10 @@ def cleared(ledger: Ledger, session_id: str) -> Json:
     empty.origin, empty.estimate = ledger.origin, ledger.estimate
     empty.counters = ledger.counters
     empty.links_sent = ledger.links_sent_without({s.get("thought", "") for s in ledger.links_sent})
+    # Criteria outlive a clear. A link that met one must count as received, or it would come again.
+    empty.links_received = [
+        {"by": links["by"], "createdAt": links["createdAt"]} for links in ledger.links_received
+    ]
     if ledger.goal:
         empty.goal = deepcopy(ledger.goal)
         empty.goal.marked_complete = False
