@@ -384,11 +384,13 @@ def test_erased_runs_leave_the_receipt_with_freshness_unknown(agent, directory, 
     assert verified["observed"] == 1 and "unknown" in verified["note"]
 
 
-def test_a_damaged_receipt_is_not_imported(agent, tmp_path, ran):
+@pytest.mark.parametrize("places", [[1], [0, 0]])
+def test_a_damaged_receipt_is_not_imported(agent, tmp_path, ran, places):
     ran()
     conclude(agent, PASSED)
     document = agent.export()
-    document["thoughts"][0]["receipts"][0]["evidence"] = 1
+    receipts = document["thoughts"][0]["receipts"]
+    receipts[:] = [receipts[0] | {"evidence": place} for place in places]
     (exported := tmp_path / "session.json").write_text(json.dumps(document))
     refused = command_line("import", exported, "--dir", tmp_path / "archive")
     assert refused.status == 2 and "receipt" in refused.err

@@ -25,8 +25,9 @@ def contradictions(document: Json) -> Contradictions:
             if not isinstance(node[name], list) or not all(type(t) is str for t in node[name]):
                 yield node["id"], f"{name} of {node['id']} is not a list of texts"
         places = range(len(node.get("evidence", ())))
-        if any(receipt["evidence"] not in places for receipt in node.get("receipts", ())):
-            yield node["id"], f"a receipt of {node['id']} is for evidence that it does not have"
+        cited = [receipt["evidence"] for receipt in node.get("receipts", ())]
+        if len(set(cited).intersection(places)) < len(cited):
+            yield node["id"], f"the receipts of {node['id']} do not match its evidence"
     whole = whole_ledger(document)
     for node in nodes:
         if node["status"] != whole.nodes[node["id"]].status:
