@@ -89,6 +89,17 @@ def test_cited_lines_bring_what_was_left_open_there_even_once_they_move(agent, p
     assert not any("changed" in entry for entry in reply["related"])
 
 
+def test_citing_the_same_lines_again_brings_no_steps_or_settled_items(agent, pool):
+    agent.think("See src/pool.py:4.", 1, assumptions=["It is a limit"], sessionId="old")
+    for number in range(4):
+        agent.think(f"Step {number} at src/pool.py:4.", resolves=["a1"], sessionId="old")
+    agent.think("Start.", 1, sessionId="new")
+    assert related(agent.think("Read src/pool.py:4.", sessionId="new")) == [
+        f"old/t{number}" for number in (5, 4, 3)
+    ]
+    assert related(agent.think("So it is src/pool.py:4.", sessionId="new")) == []
+
+
 def test_a_dead_end_is_changed_when_the_code_of_its_reason_is(agent, pool):
     debug(agent)
     pool.write_text(pool.read_text().replace("max_size = 20", "max_size = 2"))

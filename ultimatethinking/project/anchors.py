@@ -44,11 +44,15 @@ class Code:
             anchor = self._of_lines(citation)
             if anchor and anchor not in anchors:
                 anchors.append(anchor)
+            if len(anchors) == MOST_FILES:
+                return anchors
         for written in paths:
             anchor = self._of_file(written)
             if anchor and all(anchor["path"] != other["path"] for other in anchors):
                 anchors.append(anchor)
-        return anchors[:MOST_FILES]
+            if len(anchors) == MOST_FILES:
+                break
+        return anchors
 
     def path_of(self, written: str) -> str | None:
         """A path as anchors spell it, whether or not it exists. None if it is outside."""
@@ -106,13 +110,21 @@ class Code:
         return {"path": spelled, "fingerprint": _fingerprint(source)}
 
     def _find(self, written: str) -> tuple[ProjectFiles, Path, str] | None:
-        """The reader for a file that exists, its whole path, and its path as anchors spell it."""
+        """The reader for a file that exists, its whole path, and its path as anchors spell it.
+
+        Most words that come here, such as `req/s`, are no files, and cost one look at the disk.
+        """
+        tops = {self._top: self._checkout.root}
+        # An agent that has moved to another worktree names its files by their whole paths.
+        if not self._confined and os.path.isabs(written) and Path(written).suffix:  # noqa: PTH117
+            tops = self._worktrees
         for base in dict.fromkeys((self._checkout.start, self._top)):
             path = os.path.normpath(os.path.join(base, written))  # noqa: PTH118 - far quicker
-            for top, (root, files) in self._readers.items():
+            for top, root in tops.items():
                 # By spelling first: on Windows, even looking at a network path connects to it.
-                if path.startswith(top) and os.path.isfile(path):  # noqa: PTH113 - never raises
-                    return files, Path(path), name_of(Path(path).relative_to(root).as_posix())
+                if path.startswith(f"{top}{os.sep}") and os.path.isfile(path):  # noqa: PTH113
+                    spelled = name_of(Path(path).relative_to(root).as_posix())
+                    return ProjectFiles(top, self._call), Path(path), spelled
         return None
 
     def _find_by_name(self, written: str) -> tuple[ProjectFiles, Path, str] | None:
@@ -124,16 +136,9 @@ class Code:
         return self._find(str(self._top / paths[0])) if len(paths) == 1 else None
 
     @cached_property
-    def _readers(self) -> dict[str, tuple[Path, ProjectFiles]]:
-        """By the folder that each may read, innermost first, since worktrees can be nested."""
-        if self._confined:
-            tops = {self._top: self._checkout.root}
-        else:
-            tops = {root: root for root in sorted(self._checkout.worktrees(), reverse=True)}
-        return {
-            os.path.join(top, ""): (root, ProjectFiles(top, self._call))  # noqa: PTH118
-            for top, root in tops.items()
-        }
+    def _worktrees(self) -> dict[Path, Path]:
+        """Innermost first, since they can be nested. Finding them reads several files for each."""
+        return {root: root for root in sorted(self._call.worktrees, reverse=True)}
 
     def _source(self, path: str) -> Source | Unread:
         if path not in self._sources and len(self._sources) < _MOST_FILES_CHECKED:

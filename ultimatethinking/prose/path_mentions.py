@@ -1,6 +1,7 @@
 """Finds what may be paths of files in prose. It touches no file, so most of them are not."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ultimatethinking.prose.citations import Citation, read_citations
@@ -8,8 +9,9 @@ from ultimatethinking.prose.surroundings import regex
 
 MOST_PATHS = 40
 
-_HINT = r"[./\\:][A-Za-z0-9_]"
-_NAME = r"[^\s\"'`“”‘’,;=<>|*?(){}\[\]：，。、（）]{1,300}+"
+_HINT = r"[./\\:](?:[^\W\d]|(?<=[^\W\d]:)\d)"  # some part of every path or place looks so
+_LONGEST_NAME = 300
+_NAME = rf"[^\s\"'`“”‘’,;=<>|*?(){{}}\[\]：，。、（）]{{1,{_LONGEST_NAME}}}+"
 # It has a folder or an extension that starts with a letter, as `bin/run` and `pool.py` have.
 _PATH_LIKE = r"[^\W\d]/\w|\w/\.?[^\W\d]|\.[A-Za-z]\w*$"
 _LINES = r"[Ll]ines? ([1-9][0-9]{0,8})(?:(?:[-–]| to )([0-9]{1,9}))?\b"
@@ -27,19 +29,30 @@ def read_places(texts: Sequence[str]) -> tuple[list[Citation], list[str]]:
 
     Lines are written `pool.py:42`, `line 42 of pool.py` or `pool.py, line 42`.
     """
-    citations = read_citations(texts)
+    citations = read_citations([text for text in texts if regex(r"[:#]L?[0-9]").search(text)])
     paths: dict[str, None] = {}
     for text in texts:
-        for name in regex(_NAME).finditer(text):
+        for name in _hinted_names(text):
             if path := _path(name[0]):
                 paths[path] = None
                 if lines := regex(_AFTER_PATH).match(text, name.end()):
                     citations.append(_citation(path, lines[1], lines[2]))
-        if "ine" in text:
+        if paths and "ine" in text:
             for lines in regex(_LINES_OF_PATH).finditer(text):
                 if path := _path(lines[3]):
                     citations.append(_citation(path, lines[1], lines[2]))
     return citations[:MOST_PATHS], list(islice(paths, MOST_PATHS))
+
+
+def _hinted_names(text: str) -> Iterator[re.Match[str]]:
+    """The words that have a hint. Going from hint to hint is far quicker than from word to word."""
+    done = 0
+    while hint := regex(_HINT).search(text, done):
+        earliest = max(done, hint.start() - _LONGEST_NAME)
+        start = max(earliest, text.rfind(" ", earliest, hint.start()))
+        name = next(n for n in regex(_NAME).finditer(text, start) if n.end() > hint.start())
+        done = name.end()
+        yield name
 
 
 def _path(word: str) -> str | None:

@@ -9,12 +9,15 @@ Stores keep the terms of what they index, so a change here needs a migration tha
 from functools import lru_cache
 from itertools import chain
 
+from Stemmer import Stemmer
+
 from ultimatethinking.prose.common_words import EMPTY_WORDS, ROUTINE_WORDS
 from ultimatethinking.prose.surroundings import regex
 from ultimatethinking.prose.text import normalize
 
 _LONGEST_TERM = 48
-_LONGEST_CACHED = 80
+_LONGEST_KNOWN = 80
+_MOST_KNOWN = 20_000
 # Thai and Lao, Myanmar, Khmer, kana, Han and Hangul.
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
@@ -26,14 +29,29 @@ _WORD = rf"([{_UNSPACED}]+)|[0-9]+(?:\.[0-9]+)+|{_LETTER}+(?:['’]{_LETTER}+)?"
 _PART = r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+"
 
 
+class _Known(dict[str, tuple[str, ...]]):
+    """The terms of the chunks read so far. Looking one up here is quicker than any call."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        found = _read(chunk)
+        if len(chunk) <= _LONGEST_KNOWN:
+            if len(self) >= _MOST_KNOWN:
+                self.clear()
+            self[chunk] = found
+        return found
+
+
+_KNOWN = _Known()
+
+
 def terms(text: str) -> list[str]:
     """The text's terms in order, with repeats."""
-    return list(chain.from_iterable(map(terms_of_chunk, text.split())))
+    return list(chain.from_iterable(map(_KNOWN.__getitem__, text.split())))
 
 
 def terms_of_chunk(chunk: str) -> tuple[str, ...]:
     """The terms of a stretch of text that has no space in it."""
-    return _cached(chunk) if len(chunk) <= _LONGEST_CACHED else _read(chunk)
+    return _KNOWN[chunk]
 
 
 def is_routine(term: str) -> bool:
@@ -49,6 +67,8 @@ def _has_hiragana(term: str) -> bool:
 
 
 def _read(chunk: str) -> tuple[str, ...]:
+    if chunk.isascii() and chunk.isalpha() and chunk.islower():  # as most are
+        return () if chunk in EMPTY_WORDS else (_stem(chunk),)
     if not chunk.isascii():
         # Accents on Latin letters go, since people often leave them out when they search.
         bare = regex("(?<=[A-Za-z])[\u0300-\u036f]+").sub("", normalize("NFKD", chunk))
@@ -61,9 +81,6 @@ def _read(chunk: str) -> tuple[str, ...]:
         else:
             found += _of_word(word[0].replace("’", "'"))
     return tuple(found)
-
-
-_cached = lru_cache(maxsize=1 << 14)(_read)
 
 
 def _of_word(word: str) -> list[str]:
@@ -80,8 +97,6 @@ def _of_word(word: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    from Stemmer import Stemmer
-
     # A new one each time, because a stemmer must not be shared between threads. It is cheap.
     stem: str = Stemmer("english", 0).stemWord(word[:_LONGEST_TERM])
     return stem

@@ -24,7 +24,7 @@ MOST_RELATED = 3
 MOST_MATCHES = 100
 MOST_DEAD_ENDS = 1000  # the newest, with which every thought is compared
 
-_SEARCH_EFFORT = Effort(rows=30_000, cards=300)
+_SEARCH_EFFORT = Effort(rows=30_000, cards=200)
 
 
 class Recall:

@@ -54,18 +54,22 @@ class Ranking:
         self._weights: dict[str, float] = {}
         self._weigh(self._terms)
         self._padding = _PADDING_TERMS * self._rarity(1) ** 2
+        self._own = self._vector(self._terms)
 
-    def best(self, effort: Effort) -> list[Match]:
-        """The likeliest cards, best first."""
+    def best(self, effort: Effort, least: float = 0) -> list[Match]:
+        """The likeliest cards that score at least `least`, best first."""
         promise = self._promise_of_rows(effort.rows)
         waiting = {stored.row: stored for stored in self._waiting}
         asked = set(self._terms)
         for row, stored in waiting.items():
             if shared := asked.intersection(stored.terms()):
                 promise[row] = self._promise(shared)
-        rows = sorted(promise, key=lambda row: (promise[row], row), reverse=True)[: effort.cards]
+        newest_first = sorted(promise, reverse=True)
+        rows = sorted(newest_first, key=promise.__getitem__, reverse=True)[: effort.cards]
         cards = self._reader.select(Selection(rows=[row for row in rows if row not in waiting]))
-        return self.scored([*cards, *(waiting[row] for row in rows if row in waiting)])
+        cards += (waiting[row] for row in rows if row in waiting)
+        hopeful = [stored for stored in cards if not least or self._ceiling(stored) >= least]
+        return [match for match in self.scored(hopeful) if match.score >= least]
 
     def scored(self, cards: Sequence[StoredCard]) -> list[Match]:
         """Those of these cards that share a term with the text, best first, then newest."""
@@ -73,10 +77,9 @@ class Ranking:
         unweighed = set().union(*card_terms).difference(self._weights)
         self._indexed_counts |= self._reader.counts(unweighed)
         self._weigh(unweighed)
-        own = self._vector(self._terms)
         matches = []
         for stored, other in zip(cards, card_terms, strict=True):
-            if shared := self._compare(own, other):
+            if shared := self._compare(other):
                 matches.append(Match(stored, sum(shared.values()), shared))
         return sorted(matches, key=lambda m: (m.score, m.stored.card.at), reverse=True)
 
@@ -106,11 +109,18 @@ class Ranking:
             together = together[: len(together) // 2]
         return promise
 
+    def _ceiling(self, stored: StoredCard) -> float:
+        """The most that a card can score. It saves looking up the terms of most cards."""
+        card_terms = stored.terms()
+        if any(_stretches(self._terms, len(card_terms))):
+            return 1
+        return math.hypot(*(self._own[term] for term in self._own.keys() & card_terms))
+
     def _promise(self, shared: Iterable[str]) -> float:
         return sum(self._weights[term] ** 2 for term in sorted(shared))
 
-    def _compare(self, own: dict[str, float], other_terms: list[str]) -> dict[str, float]:
-        other = self._vector(other_terms)
+    def _compare(self, other_terms: list[str]) -> dict[str, float]:
+        own, other = self._own, self._vector(other_terms)
         best = _products(own, other, 1)
         short, short_terms, long_terms = own, self._terms, other_terms
         if len(short_terms) > len(long_terms):

@@ -11,11 +11,12 @@ from ultimatethinking.recall.excerpts import shared_words
 from ultimatethinking.recall.ranking import Effort, Ranking
 from ultimatethinking.store.cards.model import CardReader, Role, Selection, StoredCard
 
-_EFFORT = Effort(rows=4000, cards=40)
+_EFFORT = Effort(rows=2500, cards=40)
 _FEWEST_SHARED = 2  # terms that are not routine
 _MOST_ANCHORED = 200  # cards read for each file that a thought cites
 _MOST_CHAINS = 3  # whose outcomes are looked up
 _MOST_OUTCOMES = 6  # of one chain
+_DONE_WITH = ("resolved", "moot")
 _OUTCOME_ORDER = (Role.CONCLUSION, Role.OPEN_QUESTION, Role.DEAD_END)
 
 
@@ -34,9 +35,8 @@ def by_words(reader: CardReader, text: str) -> list[Offer]:
     ranking = Ranking(reader, text)
     return [
         Offer(stored, f"shares {', '.join(shared_words(text, shared))}", shared)
-        for stored, score, shared in ranking.best(_EFFORT)
-        if score >= least_score(ranking.size)
-        and sum(not is_routine(term) for term in shared) >= _FEWEST_SHARED
+        for stored, _, shared in ranking.best(_EFFORT, least_score(ranking.size))
+        if sum(not is_routine(term) for term in shared) >= _FEWEST_SHARED
     ]
 
 
@@ -82,5 +82,7 @@ def best_first(
         why = f"its {'chain' if chain else 'goal'} {offer.why}"
         for outcome in sorted(select(wanted), key=lambda s: _OUTCOME_ORDER.index(s.card.role)):
             yield Offer(outcome, why, {})
-    # A goal, a criterion or a step of a plan says nothing about how the work went.
-    yield from (offer for offer in matched if offer.stored.card.chain is not None)
+    for offer in matched:
+        # A goal, a step of a plan or an item that is done with says nothing of how the work went.
+        if offer.stored.card.chain is not None and offer.stored.card.status not in _DONE_WITH:
+            yield offer

@@ -44,7 +44,12 @@ def _with_related(
     chain = ledger.chain.id if ledger.chain else None
     seen = {*ledger.recalled, *known}
 
+    told_of = {full_id.rpartition("/")[0] for full_id in ledger.recalled}
+
     def is_known(stored: StoredCard) -> bool:
+        # Work cites the same lines again and again. A session's plain steps are worth one reply.
+        if not text and not stored.card.role and stored.session_id in told_of:
+            return True
         if (stored.workspace, stored.session_id) != call.session:
             return stored.full_id in seen
         return stored.card.chain in (None, chain) or not seen.isdisjoint(

@@ -15,6 +15,8 @@ _DECISION_TOOL = "decision_matrix"
 
 
 def changed_cards(ledger: Ledger, effects: Effects) -> CardChanges:
+    if step := _plain_step(effects):
+        return CardChanges([_node_card(ledger, step)])
     nodes = [*effects.added, *effects.touched.values()]
     ids = {node.id for node in nodes} | effects.amended | effects.reopened
     for node in nodes:
@@ -34,6 +36,15 @@ def changed_cards(ledger: Ledger, effects: Effects) -> CardChanges:
     known = [i for i in ids if i in ledger.nodes or i in ledger.items]
     cards += _cards(ledger, sorted(known, key=id_order))
     return CardChanges(cards, replaces_goal=new_goal, starts_chain=starts_chain)
+
+
+def _plain_step(effects: Effects) -> Node | None:
+    """The thought of the usual call, which adds it to a chain and changes no other card."""
+    if len(effects.added) != 1 or effects.touched or effects.amended or effects.goal_changed:
+        return None
+    (node,) = effects.added
+    is_plain = node.is_thought and node.number > 1 and node.category != "conclusion"
+    return node if is_plain and not (node.items or node.resolves or node.refutes) else None
 
 
 def all_cards(ledger: Ledger, imported: Iterable[Json]) -> CardChanges:
@@ -76,7 +87,7 @@ def _node_card(ledger: Ledger, node: Node) -> Card:
         flagged=node.flagged,
         by=node.revised_by or next(iter(node.refuted_by), None),
         anchors=anchors_of(ledger, node),
-        commands=tuple(dict.fromkeys(receipt["command"] for receipt in node.receipts)),
+        commands=tuple({each["command"]: None for each in node.receipts}) if node.receipts else (),
     )
 
 
