@@ -1,8 +1,11 @@
+import compileall
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import ultimatethinking
 from tests.harness import Agent, RawServer
 from tests.team import database_url, new_replica, own_postgres, postgres  # noqa: F401
 from ultimatethinking import SessionManager
@@ -15,6 +18,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    """Where Python is told to write no bytecode, every subprocess would compile the package."""
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(Path(ultimatethinking.__file__).parent, quiet=2)
 
 
 @pytest.fixture

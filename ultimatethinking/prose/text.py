@@ -53,6 +53,8 @@ def normalize(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
     """
     if text.isascii():
         return text
+    if len(text) - len(text.encode("ascii", "ignore")) < MOST_MARKS:  # far quicker than the search
+        return unicodedata.normalize(form, text)
     cuts = [0, *(run.end() for run in re.finditer(_RUN_OF_MARKS, text))]
     pieces = (text[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True))
     return "".join(unicodedata.normalize(form, piece) for piece in pieces)
