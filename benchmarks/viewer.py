@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -41,7 +42,8 @@ def fill(settings: Settings, folder: Path, sessions: int) -> None:
     rng = random.Random(6)
     for project in range(_PROJECTS):
         (workspace := folder / f"project-{project}").mkdir()
-        own = settings.kept_to(str(workspace))
+        # Recall would only slow the filling: it stores nothing that the viewer reads.
+        own = replace(settings.kept_to(str(workspace)), recall=False)
         with ServerSessionManager(own, open_store(own), Registry(own)) as manager:
             for number in range(project, sessions, _PROJECTS):
                 _write_session(manager, rng, f"s{number}", has_rare_words=number == 0)

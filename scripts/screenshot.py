@@ -1,13 +1,15 @@
-"""Makes docs/viewer.png: the demo's session in the viewer, with its stale conclusion chosen.
+"""Makes docs/viewer.png: the demo's first day in the viewer, with its stale conclusion chosen.
 
 Run `python scripts/screenshot.py`. It needs Playwright, and Chromium on PATH or in CHROMIUM_PATH.
 """
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -29,22 +31,34 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=find_chromium(), args=_OFFLINE_FLAGS)
 
 
-def export_demo(directory):
-    """Run the demo, and return the path of its exported page."""
-    page = Path(directory, "demo.html")
-    for words in (["demo"], ["export", "latest", "--format", "html", "-o", page]):
-        command = [sys.executable, "-m", "ultimatethinking", *words, "--dir", directory]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return page
+@contextmanager
+def viewing_demo(directory):
+    """Runs the demo and then the viewer, and gives the address of the first day's session."""
+
+    def command(*words):
+        return [sys.executable, "-m", "ultimatethinking", *words, "--dir", directory]
+
+    subprocess.run(command("demo"), check=True, stdout=subprocess.DEVNULL)
+    first_day = json.loads(subprocess.check_output(command("sessions", "--json")))[-1]
+    view = command("view", first_day["sessionId"])
+    with subprocess.Popen(view, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process.stdout.readline().decode().strip()
+        finally:
+            process.terminate()
 
 
 def main():
     if not find_chromium():
         sys.exit(NO_CHROMIUM)
-    with tempfile.TemporaryDirectory() as directory, sync_playwright() as playwright:
+    with (
+        tempfile.TemporaryDirectory() as directory,
+        viewing_demo(directory) as address,
+        sync_playwright() as playwright,
+    ):
         browser = launch(playwright)
         page = browser.new_page(viewport={"width": 1440, "height": 1040}, device_scale_factor=1.5)
-        page.goto(export_demo(directory).as_uri())
+        page.goto(address)
         page.locator(".row.stale.concludes").first.click()
         page.mouse.move(0, 0)
         page.screenshot(path=PICTURE)

@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import threading
@@ -6,7 +5,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.harness import COMMAND, run_command
+from tests.harness import COMMAND, Agent, run_command
+from ultimatethinking import SessionManager
+from ultimatethinking.cli.demo.story import FIRST_DAY
 from ultimatethinking.config import Settings
 from ultimatethinking.render.page import to_html
 from ultimatethinking.server.viewer.feed import Feed
@@ -31,12 +32,15 @@ def browser():
 
 @pytest.fixture(scope="package")
 def demo(browser, tmp_path_factory):
-    """The address of the demo's page, and its document."""
-    from scripts.screenshot import export_demo
-
+    """The address of the exported page of the demo's first day, and its document."""
     directory = tmp_path_factory.mktemp("demo")
-    url = export_demo(directory).as_uri()
-    return url, json.loads(run_command("export", "latest", "--dir", directory).stdout)
+    with SessionManager(directory, workspace=directory) as manager:
+        for step in FIRST_DAY:
+            manager.call(step.tool, step.arguments)
+        document = Agent(manager).export()
+    page = directory / "demo.html"
+    run_command("export", "latest", "--dir", directory, "-o", page, check=True)
+    return page.as_uri(), document
 
 
 @pytest.fixture

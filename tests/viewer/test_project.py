@@ -40,7 +40,7 @@ def test_sessions_are_grouped_by_project_and_filtered(workspace, tmp_path, start
     page.click("#to-projects")
     expect(page.locator(".project b")).to_have_text(["project", "blog/api", "shop/api"])
     listed = "#project-list .session .folder"
-    assert texts(page, listed) == ["pool", "manual in docs", "main in retries"]
+    assert texts(page, listed) == ["session pool", "manual in docs", "main in retries"]
     for path in page.locator(".project .folder").all():
         assert path.evaluate("(each) => each.scrollWidth <= each.clientWidth")
 

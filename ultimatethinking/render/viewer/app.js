@@ -86,6 +86,7 @@ class App {
     );
     // An item seldom has a row or a card, so go to the thought that raised or settled it.
     const holder = isItem(entry) ? (entry.thoughts ?? entry.ledger.resolvedBy)?.[0] : id;
+    this.graph.refit(); // The side pane may have grown to hold a table.
     this.timeline.reveal(this.timeline.rows.get(id) ? id : holder);
     this.graph.reveal(this.graph.cards.get(id) ? id : holder, this.spotlight.cause);
     this.side.revealMatch();

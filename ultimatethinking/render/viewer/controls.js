@@ -134,7 +134,7 @@ listen(byId("zoom-in"), "click", () => app.graph.zoomBy(ZOOM.step));
 listen(byId("zoom-out"), "click", () => app.graph.zoomBy(1 / ZOOM.step));
 listen(byId("zoom-fit"), "click", () => app.graph.zoomBy());
 // The graph's frame changes with the window and with the side pane, but not with its scrollbars.
-new ResizeObserver(() => app.graph.scale()).observe(byId("graph"));
+new ResizeObserver(() => app.graph.refit()).observe(byId("graph"));
 byId("theme").addEventListener("click", switchTheme);
 
 listen(app.side.grip, "pointerdown", (down) => {

@@ -47,6 +47,16 @@ class Graph {
     byId("extent").style.height = `${Math.floor(this.size[1] * this.zoom)}px`;
   }
 
+  /** Fits a frame whose width has changed, and keeps the same rows in its middle. */
+  refit() {
+    const { pane, zoom } = this;
+    const middle = pane.scrollTop + pane.clientHeight / 2;
+    const atTop = pane.scrollTop === 0;
+    this.scale();
+    if (this.zoom !== zoom && !atTop)
+      pane.scrollTop = (middle * this.zoom) / zoom - pane.clientHeight / 2;
+  }
+
   /** Zooms about the middle of the pane. With no factor, fits the width again. */
   zoomBy(factor) {
     const { pane } = this;

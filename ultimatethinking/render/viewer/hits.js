@@ -77,7 +77,12 @@ class Hits {
 
 function hitLink(match, text) {
   const { workspace, sessionId, id, status, excerpt: words } = match;
-  const entry = { id, status, text: words, thought: words, summary: words, ledger: {} };
+  const entry = { id, status };
+  const pattern = searchPattern(text);
+  // An excerpt can start inside a word or a number, which would then read as another.
+  const [fragment] = words.match(/^…\S* /) ?? [""];
+  const shown =
+    fragment && words.search(pattern) >= fragment.length ? words.replace(fragment, "…") : words;
   return el(
     `a.hit.entry.${hasFallen(entry) ? status : ""}`,
     { href: address.of({ workspace, session: sessionId, entry: id, search: text }) },
@@ -88,6 +93,6 @@ function hitLink(match, text) {
       el("span.gap"),
       hasFallen(entry) && statusBadge(entry),
     ),
-    el("span.text", marked(words, searchPattern(text))),
+    el("span.text", marked(shown, pattern)),
   );
 }

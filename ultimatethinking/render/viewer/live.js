@@ -20,9 +20,14 @@ class LivePage {
   wanted = null; // With none, the server picks the session.
   shown = null; // {workspace, id, position}
   turn = 0;
+  refreshes = 0; // that are under way
 
   get onSessionPage() {
     return document.body.dataset.page === "session";
+  }
+
+  get showsWanted() {
+    return Boolean(this.shown) && keyOf(this.wanted) === keyOf(this.shown);
   }
 
   showAddress() {
@@ -32,9 +37,9 @@ class LivePage {
     showHeading();
     if (this.onSessionPage) {
       this.projects.leave();
-      if (parts.session)
-        this.wanted = { workspace: parts.workspace, id: parts.session, near: parts.near };
-      if (this.shown && keyOf(this.wanted) === keyOf(this.shown)) this.showEntry();
+      const { workspace, session: id, near } = parts;
+      if (id) this.wanted = { workspace, id, near };
+      if (this.showsWanted) this.showEntry();
     } else {
       if (app.session) app.showAddress({ search: parts.search });
       this.listed = null; // so that the poll draws the project
@@ -47,8 +52,8 @@ class LivePage {
   showEntry() {
     const parts = address.read();
     const state = parts.session ? history.state : { following: true };
-    if (this.onSessionPage)
-      address.replace({ ...partsOf(this.shown), entry: parts.entry, search: parts.search }, state);
+    const exact = { ...partsOf(this.shown), entry: parts.entry, search: parts.search };
+    if (this.onSessionPage) address.replace(exact, state);
     app.showAddress(parts);
     if (parts.search && document.body.dataset.tab === "overview") showTab("timeline");
   }
@@ -66,14 +71,10 @@ class LivePage {
   async poll() {
     clearTimeout(this.timer);
     const turn = ++this.turn;
-    const isShown = this.shown && keyOf(this.wanted) === keyOf(this.shown);
+    const isShown = this.showsWanted;
     const { workspace, id, near } = this.wanted ?? {};
-    const state = await ask("state", {
-      workspace,
-      id,
-      near,
-      since: isShown && this.shown.position,
-    });
+    const since = isShown && this.shown.position;
+    const state = await ask("state", { workspace, id, near, since });
     if (turn !== this.turn) return; // the reader has gone to another address meanwhile
     this.timer = setTimeout(() => this.poll(), POLL_MILLISECONDS);
     // The project page does not depend on the session that was last shown.
@@ -85,8 +86,10 @@ class LivePage {
   }
 
   showSession({ shown, data }) {
-    const same = keyOf(shown) === keyOf(this.shown ?? undefined);
-    const wasUnplaced = this.wanted && !this.wanted.workspace; // so its entry is not shown yet
+    const same = keyOf(shown) === keyOf(this.shown);
+    const typedEarly = !app.session && byId("search").value;
+    // An address with no workspace can turn out to mean the session that is shown already.
+    const wasUnplaced = this.wanted && !this.wanted.workspace;
     [this.shown, this.wanted] = [shown, shown ?? this.wanted];
     if (data && same && !wasUnplaced) app.update(data);
     else if (data) {
@@ -96,19 +99,29 @@ class LivePage {
       app.open(NOTHING, this.wanted ? partsOf(this.wanted) : {});
       app.showAddress({ search: address.read().search });
     }
+    if (typedEarly) search(typedEarly);
     this.searchElsewhere();
   }
 
   showSessions(sessions) {
     const listed = asText(sessions.map(stampOf));
-    if (listed !== this.listed) {
-      this.hits.refresh();
-      if (!this.onSessionPage) this.projects.show(address.read().project, this.shown);
+    // A refresh that took longer than a poll would otherwise be superseded for ever.
+    if (listed !== this.listed && !(this.listed && this.refreshes > 0)) {
+      this.listed = listed;
+      this.refresh();
     }
-    this.listed = listed;
     this.hits.workspaces = sessions.map((session) => session.workspace);
     this.menu.show(sessions, this.shown);
     this.follower.notice(sessions, this.shown);
+  }
+
+  /** Asks again for what is drawn from all the sessions. */
+  async refresh() {
+    this.refreshes++;
+    await Promise.all([
+      this.hits.refresh(),
+      !this.onSessionPage && this.projects.show(address.read().project, this.shown),
+    ]).finally(() => this.refreshes--);
   }
 }
 

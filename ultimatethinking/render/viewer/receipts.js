@@ -9,7 +9,10 @@ function evidenceSection(session, thought, pattern) {
     return el(
       "li",
       basis && el(`span.badge.basis.${receipt ? "resolved" : "lapsed"}`, basis),
-      prose("div", text, pattern),
+      // One line that cites a command reads better wrapped than as code that scrolls.
+      asText(text).includes("\n")
+        ? prose("div", text, pattern)
+        : el("div.prose", marked(asText(text), pattern)),
       receipt && receiptNote(receipt, pattern),
     );
   };
@@ -28,7 +31,10 @@ function receiptNote(receipt, pattern) {
       "div.prose",
       el("pre.scroller", { role: "group", "aria-label": "Run" }, marked(printed, pattern)),
     ),
-    el("p.note", sentence([...outcome(receipt), commit && `commit ${asText(commit).slice(0, 7)}`])),
+    el(
+      "p.note",
+      sentence([...outcome(receipt), commit && `commit\u00a0${asText(commit).slice(0, 7)}`]),
+    ),
     isObject(rerun) &&
       el("p.note", sentence([rerun.failed ? "Failed later" : "Ran again", ...outcome(rerun)])),
     el("p.freshness", freshness),

@@ -15,7 +15,7 @@ async function ask(route, parameters = {}) {
   }
 }
 
-const keyOf = (session) => session && JSON.stringify([session.workspace, session.id]);
+const keyOf = (session) => (session ? JSON.stringify([session.workspace, session.id]) : null);
 const partsOf = ({ workspace, id }) => ({ workspace, session: id });
 const titleOf = (session) => session.title ?? "Empty session";
 /** Changes whenever a session is written to. */
@@ -45,7 +45,7 @@ function sessionLink(session, folder, { current = false, pattern } = {}) {
     el(
       "small.muted.folder",
       { title: printable(session.workspace) },
-      marked(folder ? `${session.id} in ${folder}` : session.id, pattern),
+      marked(folder ? `${session.id} in ${folder}` : `session ${session.id}`, pattern),
     ),
   );
 }
