@@ -2,13 +2,14 @@
 
 import pytest
 
+from tests.harness import thought
 from tests.ledger.random_sessions import REGISTRY, random_calls
 from tests.store.commits import KEY, NOON, append
 from tests.store.test_contract import FOREIGN, OTHER, new_store, store  # noqa: F401
 from ultimatethinking import Refusal
 from ultimatethinking.config import Settings
 from ultimatethinking.sessions.dispatcher import Dispatcher
-from ultimatethinking.store.cards.model import ANY_TERM, Card, CardChanges, Role, Selection
+from ultimatethinking.store.cards.model import ANY_TERM, BATCH, Card, CardChanges, Role, Selection
 from ultimatethinking.store.derived import derive
 
 # ruff: noqa: F811
@@ -88,3 +89,17 @@ def test_cards_kept_call_by_call_are_those_that_the_log_gives(store, seed):
             kept = {stored.card.id: stored.card for stored in reader.select(Selection())}
         assert kept == {made.id: made for made in derive(KEY, store.history(KEY)).cards.cards}
     assert not kept
+
+
+def test_plain_steps_are_found_before_and_after_a_batch_and_a_deletion(store):
+    dispatcher = Dispatcher(Settings(workspace=KEY.workspace), store, REGISTRY)
+    for number in range(1, BATCH + 4):
+        dispatcher.call("sequential_thinking", thought(f"Step {number}", number), KEY.id)
+        if number < 3:
+            dispatcher.call("sequential_thinking", thought("Doomed", number), OTHER.id)
+        if number == 2:
+            store.delete(OTHER)
+    assert selected(store) == [f"one/t{number}" for number in range(BATCH + 3, 0, -1)]
+    with store.cards([KEY.workspace]) as reader:
+        indexed, waiting = reader.counts(["step"])["step"], reader.select(Selection(waiting=True))
+    assert len(waiting) == BATCH + 3 - indexed < BATCH

@@ -14,6 +14,7 @@ from ultimatethinking.store.cards.model import (
     CardChanges,
     Selection,
     StoredCard,
+    newest_first,
 )
 
 Session = tuple[str, str]
@@ -114,10 +115,9 @@ class _Reader:
             stored
             for workspace in self._workspaces
             for row in self._rows_to_try(workspace, selection)
-            if (stored := workspace.cards.get(row)) and _meets(stored, selection)
+            if (stored := workspace.cards.get(row)) and selection.admits(stored)
         ]
-        found.sort(key=lambda stored: (stored.card.at, stored.row), reverse=True)
-        return found[: selection.most]
+        return newest_first(found)[: selection.most]
 
     def counts(self, wanted: Collection[str]) -> dict[str, int]:
         counts: Counter[str] = Counter()
@@ -146,18 +146,4 @@ class _Reader:
             return set(selection.rows)
         if selection.session:
             return self._cards.rows_of(selection.session).values()
-        notable = selection.roles or selection.pinned or selection.path
-        return workspace.notable if notable else workspace.cards
-
-
-def _meets(stored: StoredCard, selection: Selection) -> bool:
-    card = stored.card
-    return (
-        (selection.roles is None or card.role in selection.roles)
-        and (not selection.pinned or (card.pinned and not card.imported))
-        and (selection.path is None or selection.path in card.paths)
-        and selection.session in (None, (stored.workspace, stored.session_id))
-        and (selection.ids is None or card.id in selection.ids)
-        and (not selection.of_goal or card.chain is None)
-        and selection.chain in (None, card.chain)
-    )
+        return workspace.notable if selection.wants_notable else workspace.cards

@@ -86,6 +86,24 @@ class Selection(NamedTuple):
     waiting: bool = False  # only those whose terms are not indexed yet
     most: int | None = None
 
+    @property
+    def wants_notable(self) -> bool:
+        """Whether only a card with a role, a pin or an anchor can meet it."""
+        return bool(self.roles or self.pinned or self.path)
+
+    def admits(self, stored: StoredCard) -> bool:
+        """By every condition but `rows`, `waiting` and `most`."""
+        card = stored.card
+        return (
+            (self.roles is None or card.role in self.roles)
+            and (not self.pinned or (card.pinned and not card.imported))
+            and (self.path is None or self.path in card.paths)
+            and self.session in (None, (stored.workspace, stored.session_id))
+            and (self.ids is None or card.id in self.ids)
+            and (not self.of_goal or card.chain is None)
+            and self.chain in (None, card.chain)
+        )
+
 
 class CardReader(Protocol):
     """The cards of some workspaces. No answer depends on the text of any other workspace."""
@@ -98,6 +116,10 @@ class CardReader(Protocol):
 
     def rows_with(self, wanted: Sequence[str], most: int) -> list[int]:
         """The indexed cards that have all of these terms, latest first."""
+
+
+def newest_first(cards: Iterable[StoredCard]) -> list[StoredCard]:
+    return sorted(cards, key=lambda stored: (stored.card.at, stored.row), reverse=True)
 
 
 def pack_state(card: Card) -> bytes:

@@ -9,18 +9,21 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ultimatethinking.prose.terms import terms
 from ultimatethinking.store.cards.model import (
     BATCH,
+    Card,
     CardChanges,
     Selection,
     StoredCard,
     count_terms,
+    newest_first,
     pack_state,
     unpack_card,
 )
+from ultimatethinking.store.sqlite import steps
 
 _MARK = "(SELECT through FROM cards_indexed)"  # later rows wait for their terms to be indexed
 _SAVE = """
@@ -34,24 +37,24 @@ def update(db: sqlite3.Connection, session: int, workspace: str, changes: CardCh
     scope = _scope(workspace)
     if changes.starts_chain:
         index_waiting(db)
+    elif changes.cards:
+        _make_waiting_steps(db)  # one of them may be among the changes
     if changes.replaces_goal:
         _remove(db, "session = ? AND chain IS NULL", session)
-    batch_is_full = len(changes.cards) >= BATCH
     for card in changes.cards:
-        columns = card.id, card.chain, card.at, card.text, card.role, card.pinned, card.imported
-        saved = db.execute(_SAVE, (session, scope, *columns, pack_state(card)))
-        batch_is_full |= (saved.lastrowid or 0) % BATCH == 0
+        db.execute(_SAVE, _values(session, scope, card))
         if card.anchors:
             (row,) = db.execute(_ROW, (session, card.id)).fetchone()
             paths = [(scope, path, row) for path in card.paths]
             db.executemany("INSERT OR IGNORE INTO card_paths VALUES (?, ?, ?)", paths)
     if changes.adds_dead_end:
         _stamp(db)
-    if batch_is_full:
+    if db.execute(f"SELECT 1 FROM cards WHERE row >= {_MARK} + {BATCH} LIMIT 1").fetchall():
         index_waiting(db)
 
 
 def index_waiting(db: sqlite3.Connection) -> None:
+    _make_waiting_steps(db)
     rows = db.execute(f"SELECT row, scope, text FROM cards WHERE row > {_MARK}").fetchall()
     if not rows:
         return
@@ -63,6 +66,8 @@ def index_waiting(db: sqlite3.Connection) -> None:
 
 
 def remove(db: sqlite3.Connection, sessions: Sequence[int]) -> None:
+    """Call it once their rows of `thoughts` are gone."""
+    _make_waiting_steps(db)  # It moves the mark back, as the numbers of those rows are used again.
     left_traces = False
     for session in sessions:
         # An earlier goal of the session may have been indexed, though the present one is not.
@@ -79,7 +84,7 @@ def empty(db: sqlite3.Connection) -> None:
     db.execute("INSERT INTO card_terms (card_terms) VALUES ('delete-all')")
     for table in ("cards", "card_paths", "term_counts"):
         db.execute(f"DELETE FROM {table}")
-    db.execute("UPDATE cards_indexed SET through = 0")
+    db.execute("UPDATE cards_indexed SET through = 0, steps_through = 0")
     _stamp(db)
 
 
@@ -106,8 +111,14 @@ class Reader:
             [*values, -1 if selection.most is None else selection.most],
         )
         found = [StoredCard(r[0], r[1], r[2], unpack_card(*r[4:]), r[3]) for r in rows]
-        # A card keeps its rows in card_paths when it is anchored afresh to other files.
-        return [s for s in found if selection.path is None or selection.path in s.card.paths]
+        if selection.wants_notable or selection.rows is not None:
+            return found
+        found += (s for s in self._waiting_steps if selection.admits(s))
+        return newest_first(found)[: selection.most]
+
+    @cached_property
+    def _waiting_steps(self) -> list[StoredCard]:
+        return [s for _, s in steps.waiting(self._db) if _scope(s.workspace) in self._scopes]
 
     def counts(self, wanted: Collection[str]) -> dict[str, int]:
         return dict(
@@ -131,6 +142,17 @@ class Reader:
             (query, most),
         )
         return [row for (row,) in rows]
+
+
+def _values(session: int, scope: str, card: Card) -> tuple[object, ...]:
+    columns = card.id, card.chain, card.at, card.text, card.role, card.pinned, card.imported
+    return session, scope, *columns, pack_state(card)
+
+
+def _make_waiting_steps(db: sqlite3.Connection) -> None:
+    waiting = steps.waiting(db)
+    db.executemany(_SAVE, [_values(n, _scope(s.workspace), s.card) for n, s in waiting])
+    steps.mark_all_made(db)
 
 
 def _conditions(selection: Selection, in_scope: str) -> tuple[list[str], list[object]]:

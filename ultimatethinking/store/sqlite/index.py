@@ -7,6 +7,7 @@ call. A search scans the few rows past the mark.
 import sqlite3
 from collections.abc import Mapping, Sequence
 
+from ultimatethinking.store.cards.model import Card
 from ultimatethinking.store.search import Hit, IndexRow, Query, Workspaces, names_of
 
 LATEST_FIRST = "recency DESC, written_ns DESC"  # the order of sessions
@@ -16,14 +17,22 @@ _MARK = "(SELECT through FROM indexed)"
 
 
 def update(
-    db: sqlite3.Connection, session: int, added: Sequence[IndexRow], statuses: Mapping[int, str]
-) -> None:
-    batch_is_full = False
+    db: sqlite3.Connection,
+    session: int,
+    added: Sequence[IndexRow],
+    statuses: Mapping[int, str],
+    step: Card | None = None,
+) -> int:
+    """Returns the number of the last row added. `step` is its card, if it is a plain step."""
+    batch_is_full, last_row = False, 0
+    kept = (step.chain, step.at) if step else (None, None)
     for row in added:
         inserted = db.execute(
-            "INSERT INTO thoughts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", (session, *row)
+            "INSERT INTO thoughts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (session, *row, *kept),
         )
-        batch_is_full |= (inserted.lastrowid or 0) % _BATCH == 0
+        last_row = inserted.lastrowid or 0
+        batch_is_full |= last_row % _BATCH == 0
     if statuses:
         db.executemany(
             "UPDATE thoughts SET status = ? WHERE session = ? AND number = ?",
@@ -35,6 +44,7 @@ def update(
             f"WHERE row > {_MARK}"
         )
         db.execute("UPDATE indexed SET through = (SELECT max(row) FROM thoughts)")
+    return last_row
 
 
 def empty(db: sqlite3.Connection) -> None:

@@ -57,8 +57,13 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
         """CREATE TABLE term_counts (
             term TEXT NOT NULL, scope TEXT NOT NULL, cards INTEGER NOT NULL,
             PRIMARY KEY (term, scope)) WITHOUT ROWID""",
-        "CREATE TABLE cards_indexed (through INTEGER NOT NULL, dead_end_stamp INTEGER NOT NULL)",
-        "INSERT INTO cards_indexed VALUES (0, 0)",
+        """CREATE TABLE cards_indexed (
+            through INTEGER NOT NULL, steps_through INTEGER NOT NULL,
+            dead_end_stamp INTEGER NOT NULL)""",
+        "INSERT INTO cards_indexed VALUES (0, 0, 0)",
+        # These are set only for a plain step: see steps.py.
+        "ALTER TABLE thoughts ADD COLUMN chain INTEGER",
+        "ALTER TABLE thoughts ADD COLUMN at TEXT",
     ),
 }
 

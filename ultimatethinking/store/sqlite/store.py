@@ -20,13 +20,13 @@ from ultimatethinking.store.base import (
     Writer,
 )
 from ultimatethinking.store.cards.in_memory import MemoryCards
-from ultimatethinking.store.cards.model import CardReader
+from ultimatethinking.store.cards.model import BATCH, CardReader
 from ultimatethinking.store.deferred import deferred_writing
 from ultimatethinking.store.log import import_commit
 from ultimatethinking.store.mirror import Mirror, read_mirrors
 from ultimatethinking.store.recency import recency
 from ultimatethinking.store.search import Hit, Query, Workspaces
-from ultimatethinking.store.sqlite import cards, index
+from ultimatethinking.store.sqlite import cards, index, steps
 from ultimatethinking.store.sqlite.database import Database
 from ultimatethinking.store.sqlite.holds import Holds
 from ultimatethinking.store.sqlite.turns import remove_turn_file, turn
@@ -250,8 +250,12 @@ class _Log:
         self._db.execute("INSERT INTO entries VALUES (?, ?, ?)", (*row, commit.entry))
         if commit.checkpoint:
             self._db.execute("REPLACE INTO checkpoints VALUES (?, ?, ?)", (*row, commit.checkpoint))
-        index.update(self._db, self.session, commit.added, commit.statuses)
-        cards.update(self._db, self.session, self._key.workspace, commit.cards)
+        step = steps.plain_step(commit)
+        last_row = index.update(self._db, self.session, commit.added, commit.statuses, step)
+        if not step:
+            cards.update(self._db, self.session, self._key.workspace, commit.cards)
+        elif last_row % BATCH == 0:
+            cards.index_waiting(self._db)
         self._position = position
         self.appended += len(commit.entry)
         return position
