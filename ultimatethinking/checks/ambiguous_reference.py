@@ -6,7 +6,7 @@ from ultimatethinking.ledger.model import LINK_FIELDS, NUMBER_LINKS, Chain, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
-from ultimatethinking.plugin.builtin import call_of
+from ultimatethinking.plugin.builtin import call_of, only_with
 
 _MOST_CHAINS = 100
 _TWO_AGENTS = (
@@ -16,6 +16,7 @@ _TWO_AGENTS = (
 _SECOND = {"thought": "It is the index after all.", "thoughtNumber": 2}
 
 
+@only_with(*LINK_FIELDS, *NUMBER_LINKS)
 class AmbiguousReference(Check):
     code = "ambiguous-reference"
     level = "warning"

@@ -8,7 +8,7 @@ from ultimatethinking.ledger.model import Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
-from ultimatethinking.plugin.builtin import MOST_LOGGED, call_of
+from ultimatethinking.plugin.builtin import MOST_LOGGED, call_of, only_with
 from ultimatethinking.project.examples import citing
 from ultimatethinking.project.files import (
     LARGEST_FILE,
@@ -35,6 +35,7 @@ _SOURCE_SUFFIX = (
 )
 
 
+@only_with("evidence")
 class BrokenCitation(Check):
     code = "broken-citation"
     level = "error"

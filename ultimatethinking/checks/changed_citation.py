@@ -7,7 +7,7 @@ from ultimatethinking.ledger.model import LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Finding, Thought, View
-from ultimatethinking.plugin.builtin import call_of
+from ultimatethinking.plugin.builtin import call_of, only_with
 from ultimatethinking.plugin.renewing import Renewing
 from ultimatethinking.plugin.repairable import Repairable
 from ultimatethinking.project.examples import citing
@@ -17,6 +17,7 @@ from ultimatethinking.project.source import Source
 from ultimatethinking.prose.citations import Citation, read_citations
 
 
+@only_with("evidence")
 class ChangedCitation(Renewing, Repairable):
     code = "changed-citation"
     level = "warning"

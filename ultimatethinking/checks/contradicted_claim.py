@@ -4,6 +4,7 @@ from typing import Any
 from ultimatethinking.ledger.dismissal import dismisses
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.plugin.builtin import only_with
 from ultimatethinking.plugin.gap import GapCheck
 from ultimatethinking.prose.runner_summaries import Stage
 from ultimatethinking.prose.success_claims import contradiction
@@ -18,6 +19,7 @@ def _saying(text: str, *evidence: str) -> tuple[dict[str, Any]]:
     return ({"thought": text, "evidence": list(evidence)},)
 
 
+@only_with("evidence")
 class ContradictedClaim(GapCheck):
     code = "contradicted-claim"
     level = "warning"

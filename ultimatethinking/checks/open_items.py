@@ -38,9 +38,9 @@ class OpenItems(Repairable):
 
     def run(self, view: View, thought: Thought) -> Iterator[Finding]:
         ledger, node = ledger_of(view), node_of(thought)
-        index = index_of(ledger.chains[node.chain], _CODE, _file)
         if not node.ends_chain:
             return
+        index = index_of(ledger.chains[node.chain], _CODE, _file)
         left = [
             *_stale_conclusions(ledger.chains[node.chain], node),
             *_objections(ledger, index, node),

@@ -5,7 +5,7 @@ from ultimatethinking.ledger.model import LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Finding, Thought, View
-from ultimatethinking.plugin.builtin import call_of
+from ultimatethinking.plugin.builtin import call_of, only_with
 from ultimatethinking.plugin.gap import GapCheck
 from ultimatethinking.plugin.repairable import Repairable
 from ultimatethinking.project.examples import citing
@@ -14,6 +14,7 @@ from ultimatethinking.prose.run_citations import read_run_citation
 from ultimatethinking.prose.shell import read_steps
 
 
+@only_with("evidence")
 class OutdatedRun(GapCheck, Repairable):
     code = "outdated-run"
     level = "warning"

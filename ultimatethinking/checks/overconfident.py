@@ -6,6 +6,7 @@ from ultimatethinking.ledger.support import LARGEST_SUPPORT, resting_on, support
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.ledger.witnesses import evidence_finder
 from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.plugin.builtin import only_with
 from ultimatethinking.plugin.repairable import Repairable
 from ultimatethinking.prose.trials import reports_a_trial
 
@@ -20,6 +21,7 @@ def was_tried(ledger: Ledger) -> Callable[[Node], bool]:
     return lambda node: ledger.is_challenged(node) or bool(trials(node))
 
 
+@only_with("confidence")
 class Overconfident(Repairable):
     code = "overconfident"
     level = "warning"

@@ -3,7 +3,7 @@ from itertools import islice
 
 from ultimatethinking.ledger.dismissal import dismisses
 from ultimatethinking.ledger.kinds import REFUTABLE, Kind, kind_of
-from ultimatethinking.ledger.model import LINK_FIELDS, Node
+from ultimatethinking.ledger.model import LINK_FIELDS, NUMBER_LINKS, Node
 from ultimatethinking.ledger.qualified_ids import local_part
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
@@ -12,6 +12,8 @@ from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.prose.thought_mentions import leaned_on
 
 _MOST_CHAINS = 100
+
+_LINKING = frozenset((*LINK_FIELDS, *NUMBER_LINKS))
 
 
 class UnknownReference(Check):
@@ -36,7 +38,8 @@ class UnknownReference(Check):
 
     def run(self, view: View, thought: Thought) -> Iterator[Finding]:
         ledger, node = ledger_of(view), node_of(thought)
-        yield from _broken_links(ledger, node)
+        if not _LINKING.isdisjoint(node.fields):
+            yield from _broken_links(ledger, node)
         planned = node.fields["totalThoughts"]
         named = {name: None for text in thought.passages for name in leaned_on(text, planned)}
         missing = [name for name in named if not _may_exist(ledger, node, name)]

@@ -4,13 +4,14 @@ from ultimatethinking.ledger.model import LoggedFinding
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import node_of
 from ultimatethinking.plugin import Finding, Thought, View
-from ultimatethinking.plugin.builtin import call_of
+from ultimatethinking.plugin.builtin import call_of, only_with
 from ultimatethinking.plugin.repairable import Repairable
 from ultimatethinking.project.examples import citing
 from ultimatethinking.prose.run_citations import RunCitation, read_run_citation
 from ultimatethinking.prose.text import shorten
 
 
+@only_with("evidence")
 class UnseenRun(Repairable):
     code = "unseen-run"
     level = "warning"

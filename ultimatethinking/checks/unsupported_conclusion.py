@@ -6,12 +6,14 @@ from ultimatethinking.ledger.support import LARGEST_SUPPORT, resting_on, support
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.ledger.witnesses import evidence_test
 from ultimatethinking.plugin import Finding, Thought, View
+from ultimatethinking.plugin.builtin import only_with
 from ultimatethinking.plugin.repairable import Repairable
 
 _MEASURED = {"thought": "With the cache off, p99 is 40 ms.", "evidence": ["load test, cache off"]}
 _CONCLUDED = {"thought": "The cache is the cause.", "category": "conclusion"}
 
 
+@only_with("category")
 class UnsupportedConclusion(Repairable):
     code = "unsupported-conclusion"
     level = "warning"

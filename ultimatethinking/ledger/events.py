@@ -224,9 +224,10 @@ _ATTRIBUTES = {name: _attributes(event) for name, event in EVENT_TYPES.items()}
 
 def encode(event: Event) -> bytes:
     stored: dict[str, Any] = {"type": event.TYPE}
+    values = vars(event)
     for key, name in _ATTRIBUTES[event.TYPE].items():
-        if (value := getattr(event, name)) is not None:
-            stored[key] = value
+        if values[name] is not None:
+            stored[key] = values[name]
     return orjson.dumps(stored)
 
 

@@ -13,12 +13,13 @@ from ultimatethinking.ledger.state import Ledger
 
 
 def apply(ledger: Ledger, event: Event, effects: Effects) -> None:
+    handler = _apply.registry.get(type(event), _apply)  # Dispatching takes several times as long.
     if event.FROM_ELSEWHERE:
-        _apply(event, ledger, effects)
+        handler(event, ledger, effects)
         return
     if not event.FOLLOWS_THOUGHT:
         ledger.last_call = None
-    _apply(event, ledger, effects)
+    handler(event, ledger, effects)
     ledger.updated_at = event.at
 
 

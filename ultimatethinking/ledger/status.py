@@ -24,6 +24,8 @@ class _Targets(NamedTuple):
 
 def settle(ledger: Ledger, node: Node, effects: Effects) -> None:
     """Work out what a node that has just entered the window depends on, and apply its links."""
+    if not (node.references or node.items or node.revises or node.refutes or node.resolves):
+        return
     targets = _targets(ledger, node)
     window.set_dependencies(ledger, node, _premises(ledger, node, targets))
     node.stale_from = _root_cause(ledger, node) or node.stale_from

@@ -41,9 +41,10 @@ class Thought:
     @property
     def passages(self) -> tuple[str, ...]:
         """The texts that make claims: the thought, its `reasoning` and each `evidence`."""
-        node = self._node
-        reasoning = node.fields.get("reasoning")
-        return (node.text, *([reasoning] if reasoning else ()), *node.evidence)
+        fields = self._node.fields
+        if reasoning := fields.get("reasoning"):
+            return fields["thought"], reasoning, *fields.get("evidence", ())
+        return fields["thought"], *fields.get("evidence", ())
 
 
 class View:

@@ -8,7 +8,7 @@ They read through three functions, and change a session only by returning drafts
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ultimatethinking.config import Settings
 from ultimatethinking.ledger.state import Ledger
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from ultimatethinking.project.runs.evidence import RunEvidence
 
 MOST_LOGGED = 10  # findings, for one thought
+NEEDED_FIELDS: dict[type[Check], frozenset[str]] = {}  # filled by `only_with`
+
+C = TypeVar("C", bound=Check)
 
 
 class CallInfo(NamedTuple):
@@ -82,3 +85,13 @@ class Redacting(Check):
     @abstractmethod
     def redact(self, text: str) -> tuple[str, list[str]]:
         """The text to keep, and the kind of each thing replaced."""
+
+
+def only_with(*fields: str) -> Callable[[type[C]], type[C]]:
+    """Have a check skipped for a thought that has none of these fields, as most thoughts do."""
+
+    def declare(check: type[C]) -> type[C]:
+        NEEDED_FIELDS[check] = frozenset(fields)
+        return check
+
+    return declare

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from operator import methodcaller
 from typing import TypeVar
 
 from ultimatethinking.checks.outdated_run import OutdatedRun
@@ -12,7 +13,7 @@ from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
-from ultimatethinking.plugin.builtin import MOST_LOGGED, Redacting, Watching
+from ultimatethinking.plugin.builtin import MOST_LOGGED, NEEDED_FIELDS, Redacting, Watching
 from ultimatethinking.plugin.renewing import Renewing
 from ultimatethinking.prose.text import shorten, well_formed
 
@@ -28,6 +29,8 @@ class CheckRunner:
     def __init__(self, checks: Sequence[Check]) -> None:
         self.most_logged = MOST_LOGGED  # for one thought
         self._checks = checks
+        self._needed = frozenset().union(*NEEDED_FIELDS.values())
+        self._by_fields: dict[frozenset[str], tuple[list[Check], list[Watching]]] = {}
         self._watching = [check for check in checks if isinstance(check, Watching)]
         self._renewing = [check for check in checks if isinstance(check, Renewing)]
         self._redacting = [check for check in checks if isinstance(check, Redacting)]
@@ -43,9 +46,10 @@ class CheckRunner:
         """The event that logs what the checks find on a new thought, if anything."""
         thought = Thought(node)
         most = self.most_logged
-        found = _collect(self._checks, most, lambda check: check.run(view, thought))
+        checks, watching = self._for_fields(self._needed.intersection(node.fields))
+        found = _collect(checks, most, methodcaller("run", view, thought))
         memos = {}
-        for check in self._watching:
+        for check in watching:
             try:
                 if (note := check.note(view, thought)) is not None:
                     memos[check.code] = note
@@ -76,6 +80,17 @@ class CheckRunner:
         checks = [check for check in self._checks if isinstance(check, OutdatedRun)]
         found = _collect(checks, self.most_logged, lambda check: check.run(view, Thought(node)))
         return _event(view, node, found, {}, self.most_logged)
+
+    def _for_fields(self, fields: frozenset[str]) -> tuple[list[Check], list[Watching]]:
+        """The checks that apply to a thought with these fields, and those of them that watch."""
+        if fields not in self._by_fields:
+            checks = [
+                check
+                for check in self._checks
+                if not (needed := NEEDED_FIELDS.get(type(check))) or needed & fields
+            ]
+            self._by_fields[fields] = checks, [c for c in checks if isinstance(c, Watching)]
+        return self._by_fields[fields]
 
 
 def _collect(checks: Iterable[C], most: int, run: Callable[[C], Iterable[Finding]]) -> list[Json]:

@@ -8,7 +8,14 @@ from ultimatethinking.ledger import drafts, event_builders, events, fold
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export import document
 from ultimatethinking.ledger.links_elsewhere import link_elsewhere
-from ultimatethinking.ledger.model import Json, LoggedFinding, Node, prose_of, stored_time
+from ultimatethinking.ledger.model import (
+    LINK_FIELDS,
+    Json,
+    LoggedFinding,
+    Node,
+    prose_of,
+    stored_time,
+)
 from ultimatethinking.plugin import Continued, Outcome
 from ultimatethinking.plugin.builtin import CallInfo, CallView
 from ultimatethinking.sessions.check_runner import CheckRunner
@@ -93,7 +100,8 @@ class Transaction:
     def _log_thought(self, draft: drafts.NewThought) -> None:
         ledger, limits = self._ledger, Limits(self._call.settings, self._ledger)
         event = event_builders.thought_event(ledger, draft)
-        link_elsewhere(event, ledger, self._session.key.id, self._call.stored.linkable)
+        if not event.fields.keys().isdisjoint(LINK_FIELDS):
+            link_elsewhere(event, ledger, self._session.key.id, self._call.stored.linkable)
         if self._call.recall:
             event.anchors = self._call.recall.anchors_in(prose_of(event.fields)) or None
         self._apply(event)

@@ -18,7 +18,7 @@ from ultimatethinking.store.base import (
 )
 from ultimatethinking.store.cards.in_memory import MemoryCards
 from ultimatethinking.store.cards.model import CardReader
-from ultimatethinking.store.deferred import deferred_writing
+from ultimatethinking.store.deferred import DeferredWriter
 from ultimatethinking.store.recency import recency
 from ultimatethinking.store.search import Hit, IndexRow, Query, Workspaces, names_of
 
@@ -63,7 +63,7 @@ class MemoryStore(Store):
                 self._commit(key, position, commit)
 
     def updating(self, key: SessionKey) -> AbstractContextManager[Writer]:
-        return deferred_writing(self, key)
+        return DeferredWriter(self, key)
 
     def bytes_in_memory(self, key: SessionKey) -> int:
         log = self._logs.get(key)

@@ -21,7 +21,7 @@ from ultimatethinking.store.base import (
 )
 from ultimatethinking.store.cards.in_memory import MemoryCards
 from ultimatethinking.store.cards.model import BATCH, CardReader
-from ultimatethinking.store.deferred import deferred_writing
+from ultimatethinking.store.deferred import DeferredWriter
 from ultimatethinking.store.log import import_commit
 from ultimatethinking.store.mirror import Mirror, read_mirrors
 from ultimatethinking.store.recency import recency
@@ -77,7 +77,7 @@ class SqliteStore(Store):
 
     @contextmanager
     def updating(self, key: SessionKey) -> Iterator[Writer]:
-        with turn(self._directory, key), deferred_writing(self, key) as writer:
+        with turn(self._directory, key), DeferredWriter(self, key) as writer:
             yield writer
 
     def history(self, key: SessionKey) -> Sequence[bytes]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from ultimatethinking.config import MAX_LIST_LENGTH, MAX_TEXT_LENGTH
+from ultimatethinking.config import MAX_INTEGER, MAX_LIST_LENGTH, MAX_TEXT_LENGTH
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.prose.text import shorten, well_formed
 from ultimatethinking.tools.arguments.fillers import NO_VALUE
@@ -48,8 +48,12 @@ class Reader:
                 if spelling(str(key)) != _SILENTLY_DROPPED:
                     self.unknown.append((prefix + well_formed(shorten(str(key), 60)), shape))
                 continue
+            part = shape.properties[name]
+            if _is_as_due(part, value) and name not in values:
+                values[name] = value
+                continue
             value = self._without_markup(shape, name, value, prefix)
-            if not _is_filler(part := shape.properties[name], value):
+            if not _is_filler(part, value):
                 read = self._read(part, value, prefix + name)
                 if read == [] and not part.required:
                     continue
@@ -166,6 +170,13 @@ def _unwrapped(shape: Shape, given: Mapping[Any, object]) -> Iterator[tuple[Any,
             yield from inner.items()
         else:
             yield key, value
+
+
+def _is_as_due(shape: Shape, value: object) -> bool:
+    """Whether it is a flag or a thought number that needs no reading, as most arguments are."""
+    if type(value) is bool:
+        return shape.type == "boolean"
+    return shape.form is Form.THOUGHT_NUMBER and type(value) is int and 0 < value <= MAX_INTEGER
 
 
 def _is_filler(shape: Shape, value: object) -> bool:
