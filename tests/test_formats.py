@@ -3,6 +3,10 @@
 import json
 import re
 import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,23 +14,24 @@ import pytest
 from tests.harness import Agent, ids, run_command
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+FORMAT_2 = FORMAT_1.with_name("format-2")
 
 
 @pytest.fixture(params=["export", "mirror", "sqlite", "postgres"])
-def stored(request, tmp_path):
+def stored(request, fixtures, tmp_path):
     """The variables of a store that has the fixture's session."""
     env = {"ULTIMATE_THINKING_WORKSPACE": "fixture", "ULTIMATE_THINKING_DIR": str(tmp_path)}
     if request.param == "export":
-        assert run_command("import", FORMAT_1 / "export.json", env=env).returncode == 0
+        assert run_command("import", fixtures / "export.json", env=env).returncode == 0
     elif request.param == "postgres":
         url = env["ULTIMATE_THINKING_DATABASE_URL"] = request.getfixturevalue("database_url")
         import psycopg
 
         with psycopg.connect(url) as db:
-            db.execute((FORMAT_1 / "postgres.sql").read_bytes())
+            db.execute((fixtures / "postgres.sql").read_bytes())
     else:
         shutil.copy(
-            FORMAT_1 / ("ledger.db" if request.param == "sqlite" else "export.json"), tmp_path
+            fixtures / ("ledger.db" if request.param == "sqlite" else "export.json"), tmp_path
         )
     return env
 
@@ -36,6 +41,7 @@ def content(text):
     return json.loads(re.sub(r"\d{4}-\d\d-\d\dT[\d:.]+Z", "", text)) | {"formatVersion": None}
 
 
+@pytest.mark.parametrize("fixtures", [FORMAT_1], ids=["1"])
 def test_format_1_opens_whole_and_carries_on(stored, new_server):
     expected = content((FORMAT_1 / "export.json").read_text(encoding="utf-8"))
     assert content(run_command("export", "story", env=stored).stdout) == expected
@@ -43,5 +49,36 @@ def test_format_1_opens_whole_and_carries_on(stored, new_server):
     agent = Agent(new_server(env=stored))
     assert agent.call("create_thinking_session", resume="story")["nextThoughtNumber"] == 12
     assert ids(agent.call("search_thoughts", keyword="= 215")["matches"]) == ["t1"]
+    assert "t7" in ids(agent.call("search_thoughts", query="tracing")["matches"])
     reply = agent.think("The traces were from another service.", 12, refutes=["t7"])
     assert (reply["id"], "t8" in reply["stale"], "c1" in reply["reopened"]) == ("t12", True, True)
+
+
+@pytest.mark.parametrize("fixtures", [FORMAT_2], ids=["2"])
+def test_format_2_opens_whole_and_is_recalled(stored, new_server):
+    expected = content((FORMAT_2 / "export.json").read_text(encoding="utf-8"))
+    assert content(run_command("export", "story", env=stored).stdout) == expected
+
+    agent = Agent(new_server(env=stored))
+    (question,) = agent.call("search_thoughts", query="TTL")["matches"]
+    assert (question["id"], question["status"]) == ("q1", "resolved")
+    reply = agent.think("An exhausted connection pool, I bet.", sessionId="new")
+    assert "Only 3 connections were busy" in reply["findings"][0]["message"]
+
+
+def test_a_kill_during_the_migration_leaves_format_1_whole(tmp_path):
+    shutil.copy(FORMAT_1 / "ledger.db", tmp_path)
+    die_at_the_end = (
+        "import os, sys\n"
+        "from ultimatethinking.cli.main import main\n"
+        "from ultimatethinking.store.sqlite import schema\n"
+        "rebuild = schema.rebuild_derived\n"
+        "schema.rebuild_derived = lambda db: (rebuild(db), os._exit(9))\n"
+        "main()"
+    )
+    words = ["export", "story", "--dir", tmp_path]
+    assert subprocess.run([sys.executable, "-c", die_at_the_end, *words]).returncode == 9
+    with closing(sqlite3.connect(tmp_path / "ledger.db")) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+    expected = content((FORMAT_1 / "export.json").read_text(encoding="utf-8"))
+    assert content(run_command(*words).stdout) == expected

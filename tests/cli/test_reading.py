@@ -124,6 +124,18 @@ def test_search_names_the_session_and_status_of_thoughts_past_the_window_too(sto
     assert run("search", " ").status == 2
 
 
+def test_search_by_words_ranks_every_workspace_or_the_one_named(store):
+    record(store, "here", ["The cache is cold", "Nothing else"])
+    record(store, "there", ["Caching fileStatus"], workspace="other")
+    assert run("search", "--words", "cached statuses").out.splitlines() == [
+        "there t1 active (other): Caching fileStatus",
+        "here t1 active: The cache is cold",
+    ]
+    matches = run("search", "--words", "--json", "--workspace", "other", "caches").json
+    assert [match["sessionId"] for match in matches] == ["there"]
+    assert run("search", "--words", "absent") == (0, "", "No thought matches 'absent'.\n")
+
+
 @pytest.mark.parametrize("words", READING)
 def test_reading_creates_nothing(store, words):
     run(*words)
