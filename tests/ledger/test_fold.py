@@ -129,6 +129,7 @@ def test_links_from_elsewhere_spare_their_references_and_count_once():
 
 def test_links_that_settled_nothing_can_be_withdrawn_after_an_import():
     ledger, _ = after(thought(1), thought(2, refutes=["t1"]), received(resolves=["t1"]))
-    assert ledger.links_received[0].pop("settles") == []  # A reply leaves an empty list out.
+    for name in ("references", "refutes", "settles"):  # A reply leaves empty lists out.
+        assert ledger.links_received[0].pop(name) == []
     fold.apply(ledger, events.LinksWithdrawn("new/t1", "then"), Effects())
     assert ledger.links_received == []
