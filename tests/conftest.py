@@ -1,5 +1,6 @@
 import compileall
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -40,7 +41,8 @@ def isolated(tmp_path_factory, monkeypatch):
             "CODEX_HOME",
         ):
             monkeypatch.delenv(name)
-    home = str(tmp_path_factory.mktemp("home"))
+    # Not `mktemp`, which lists every earlier test's folder to number the next.
+    home = tempfile.mkdtemp(prefix="home-", dir=tmp_path_factory.getbasetemp())
     for name in ("HOME", "USERPROFILE", "APPDATA"):
         monkeypatch.setenv(name, home)
 

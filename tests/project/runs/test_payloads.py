@@ -43,7 +43,7 @@ def test_a_status_that_claude_explains_away_is_unknown():
 
 
 def test_the_end_of_a_long_output_comes_from_the_file_that_claude_saved(tmp_path):
-    (saved := tmp_path / "saved.txt").write_text("first\n" + "line\n" * 30_000 + "12 passed\n")
+    (saved := tmp_path / "saved.txt").write_bytes(b"first\n" + b"line\n" * 30_000 + b"12 passed\n")
     output, _, whole = outcome(claude("make", "first\nline", persistedOutputPath=str(saved)))
     assert output.startswith("first\n") and output.endswith("\n12 passed\n") and not whole
 
