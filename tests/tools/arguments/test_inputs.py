@@ -122,6 +122,7 @@ def test_an_unknown_argument_is_named_with_the_nearest_known(agent):
     [
         *(("confidence_level", "confidence"), ("tag", "tags"), ("questions", "openQuestions")),
         *(("kwargs", None), ("stage", None), ("title", None), ("notes", None)),
+        *(("arguments", None), ("thought_type", None)),
     ],
 )
 def test_a_name_is_suggested_only_when_it_is_near(agent, name, nearest):

@@ -16,6 +16,8 @@ from ultimatethinking import Refusal
         ('</arg_value><arg_key>tags</arg_key><arg_value>["a"]', "tags"),
         ('\n<parameter name="refutes">["t1"]', "refutes"),
         ('">\n<parameter name="confidence">80', "confidence"),
+        (' Causes:</thought>\n<parameter name="refutes">["t1"]', "refutes"),
+        ('<parameter name="assumptions">The pool is large enough.', "assumptions"),
     ],
 )
 def test_a_swallowed_argument_is_refused_by_name(agent, tail, named):
@@ -61,6 +63,7 @@ def test_closing_tags_are_dropped(agent, tail):
         'A good call\n<invoke name="x">\n<parameter name="tags">["a"]</parameter>\n</invoke>',
         "The feed has\n<category>news</category>",
         "if a <tags> b",
+        'It sent </parameter>\n<parameter name="refutes"> as text, so the parser is at fault.',
     ],
 )
 def test_a_thought_about_markup_is_stored_unchanged(agent, text):

@@ -5,7 +5,10 @@ from ultimatethinking.prose.surroundings import regex
 # How programming languages print "no value". Where a number, list or choice is due, they mean it.
 NO_VALUE = frozenset(("null", "none", "nil", "undefined"))
 _NO_NAME = NO_VALUE | {"n/a", "na", "nan", "false", "empty", "unset", "-", '""', "''"}
-_MAIN_LINE = _NO_NAME | {"main", "master", "default", "trunk", "root", "primary", "mainline", "0"}
+_MAIN_LINE = _NO_NAME | {
+    *("main", "master", "default", "trunk", "root", "primary", "mainline", "0"),
+    *("base", "current", "original", "initial", "not applicable"),
+}
 _ZERO_UUID = r"0{8}(?:-?0{4}){3}-?0{12}"
 
 

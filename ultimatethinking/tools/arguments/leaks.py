@@ -39,24 +39,35 @@ def swallowed_fields(text: str, field: str, spellings: Mapping[str, str]) -> lis
 def without_closing_tags(text: str, field: str) -> str:
     """The text less the tags at its end that close the argument and the call."""
     kept = _before_closing_tags(text, field)
+    is_subject = kept.endswith(":") or _leads_up(text, kept) or _is_quoted(text, len(kept))
+    return text if is_subject else kept
+
+
+def _leads_up(text: str, kept: str) -> bool:
+    """Whether a sentence leads up to the tag after `kept`, as in "it must end with </invoke>"."""
     gap = text[len(kept) : text.find("<", len(kept))]
-    # A tag that a sentence leads up to is its subject, as in "it must end with </invoke>".
-    leads_up = kept.endswith(":") or (gap and "\n" not in gap and kept[-1:].isalnum())
-    return text if leads_up or _is_quoted(text, len(kept)) else kept
+    return bool(gap) and (kept.endswith(":") or ("\n" not in gap and kept[-1:].isalnum()))
 
 
 def _starts_leak(text: str, field: str, tag: re.Match[str], last: re.Match[str]) -> bool:
     before = text[: tag.start()]
     own_text = _before_closing_tags(before, field)
     is_closed = own_text != before
+    own_text = own_text.rstrip()
+    leads_up = _leads_up(text, own_text)
     starts_line = before.rstrip(" \t").endswith("\n")
-    if own_text.rstrip().endswith(":") or _is_quoted(text, tag.start()):
+    if (leads_up and own_text.endswith(":")) or _is_quoted(text, tag.start()):
         return False
-    if is_closed and starts_line and not own_text.endswith(" "):
+    if is_closed and starts_line and not leads_up:
         return True
+    if not is_closed and (tag["bare"] or _opens("invoke", before)):
+        return False
     # With less to go by, the last argument must run to the end, with no sentence after it.
-    could_start = is_closed or (not tag["bare"] and not _opens("invoke", before))
-    return could_start and _is_one_value(text[last.end() :], starts_line or is_closed)
+    rest = text[last.end() :]
+    breaks_in = own_text.endswith((".", "?", "!")) and (starts_line or not before.endswith(" "))
+    if breaks_in and regex(r"\w[^\n<]*\s*").fullmatch(rest):
+        return True
+    return _is_one_value(rest, starts_line or is_closed)
 
 
 def _is_one_value(text: str, may_be_word: bool) -> bool:

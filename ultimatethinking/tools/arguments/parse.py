@@ -17,6 +17,7 @@ _MOST_IGNORED = 5
 _MOST_FAULTS = 30
 _NEAR = 0.8  # difflib's ratio: about one wrong letter in five
 _SHORTEST_PART = 5  # A shorter name turns up inside unrelated ones.
+_LEAST_SHARE = 2 / 3  # of the longer name, so that `arguments` is not near `counterArguments`
 
 
 class Parsed(NamedTuple):
@@ -86,7 +87,10 @@ def _nearest(name: str, known: list[str]) -> str | None:
         for other in known
         if min(len(name), len(other)) >= _SHORTEST_PART and (name in other or other in name)
     ]
-    return overlapping[0] if len(overlapping) == 1 else None
+    if len(overlapping) != 1:
+        return None
+    shorter, longer = sorted(map(len, (name, overlapping[0])))
+    return overlapping[0] if shorter / longer >= _LEAST_SHARE else None
 
 
 def _model_faults(error: ValidationError) -> list[str]:
