@@ -53,6 +53,10 @@ def store_directory(given: str | os.PathLike[str]) -> Path:
     return path if path.is_absolute() else working_directory() / path
 
 
+class Default(int):
+    """A limit that nobody chose, as against one that was set to the same number."""
+
+
 @dataclass(frozen=True)
 class Settings:
     directory: Path | None = None
@@ -62,8 +66,8 @@ class Settings:
     start_folder: str | None = None
     toolsets: tuple[str, ...] | None = None  # None: the default ones, and every plug-in's
     disabled_checks: frozenset[str] = frozenset()
-    max_history_size: int = 1000
-    max_branches: int = 100
+    max_history_size: int = Default(1000)
+    max_branches: int = Default(100)
     max_sessions: int = 10
     max_reply_bytes: int = 30_000
     log_thoughts: bool = True

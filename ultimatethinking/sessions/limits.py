@@ -1,10 +1,8 @@
 """How large a session's window is, when the processes that write to it have different settings."""
 
-from ultimatethinking.config import Settings
+from ultimatethinking.config import Default, Settings
 from ultimatethinking.ledger.events import LimitsSet
 from ultimatethinking.ledger.state import Ledger
-
-_DEFAULTS = {"thoughts": Settings.max_history_size, "branches": Settings.max_branches}
 
 
 class Limits:
@@ -12,17 +10,32 @@ class Limits:
 
     def __init__(self, settings: Settings, ledger: Ledger) -> None:
         """Make it before the thought is added."""
-        given = {"thoughts": settings.max_history_size, "branches": settings.max_branches}
-        self._chosen = {name: most for name, most in given.items() if most != _DEFAULTS[name]}
+        window, branches = settings.max_history_size, settings.max_branches
         self._logged = ledger.limits or {}
-        # A session of format 1 logged no limits, so its present size is the only sign of them.
-        self.thoughts = self._most("thoughts", len(ledger.thoughts))
-        self.branches = self._most("branches", len(ledger.branches))
+        self._limits = dict(self._logged)
+        if not isinstance(window, Default):
+            self._limits["thoughts"] = window
+        elif len(ledger.thoughts) > window and "thoughts" not in self._logged:
+            self._limits["thoughts"] = _unlogged_window(ledger)
+        if not isinstance(branches, Default):
+            self._limits["branches"] = branches
+        self.thoughts = self._most("thoughts", window, len(ledger.thoughts))
+        self.branches = self._most("branches", branches, len(ledger.branches))
 
     def event(self) -> LimitsSet | None:
         """What to log, so that other writers know of this one's limits."""
-        limits = self._logged | self._chosen
-        return LimitsSet(limits) if limits != self._logged else None
+        return LimitsSet(self._limits) if self._limits != self._logged else None
 
-    def _most(self, name: str, present: int) -> int:
-        return self._chosen.get(name) or max(_DEFAULTS[name], self._logged.get(name, 0), present)
+    def _most(self, name: str, given: int, present: int) -> int:
+        if not isinstance(given, Default):
+            return given
+        return max(given, self._limits.get(name, 0), present)
+
+
+def _unlogged_window(ledger: Ledger) -> int:
+    """The window of a format 1 session that has outgrown the default. That format logged none.
+
+    If nothing has left the window, its size is unknown. It is given room to double, which lasts
+    until the server that has the larger setting writes again.
+    """
+    return len(ledger.thoughts) * (1 if ledger.has_evicted else 2)
