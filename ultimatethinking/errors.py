@@ -13,6 +13,10 @@ class StoreError(Refusal):
     """The store could not be opened, read or written."""
 
 
+class DamagedLog(StoreError):
+    """A session's log does not replay. `Store.salvage` may be able to do something about it."""
+
+
 class StoreRepaired(StoreError):
     """Damage stopped the work, and has been mended with nothing lost. It can simply be redone."""
 

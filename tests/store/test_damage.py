@@ -11,6 +11,7 @@ import pytest
 from tests.cli.support import run
 from tests.harness import Agent
 from ultimatethinking import Refusal, SessionManager, errors
+from ultimatethinking.store.sqlite.pages import rows_on_pages
 
 PAGE = 4096
 THOUGHTS, WINDOW = 300, 20
@@ -51,6 +52,15 @@ def spoil(store, page):
         file.write(b"\xff" * PAGE)
 
 
+def garble(store, table, old, new):
+    """Change bytes on a table's pages in a way that SQLite does not notice."""
+    data = bytearray((store / "ledger.db").read_bytes())
+    for page in pages(store, table):
+        span = slice((page - 1) * PAGE, page * PAGE)
+        data[span] = data[span].replace(old, new)
+    (store / "ledger.db").write_bytes(data)
+
+
 def exported(store):
     first = run("export", "s", "--dir", store)
     assert first.status == 0 or "set aside" in first.err
@@ -58,7 +68,11 @@ def exported(store):
 
 
 @pytest.mark.parametrize(
-    "table", ["trigrams_data", "trigrams_config", "thoughts", "sqlite_autoindex_entries_1"]
+    "table",
+    [
+        *("trigrams_data", "trigrams_config", "thoughts"),
+        *("sqlite_autoindex_entries_1", "sqlite_autoindex_sessions_1"),
+    ],
 )
 def test_a_damaged_index_is_rebuilt_and_the_command_carries_on(sound, store, table):
     for page in pages(store, table):
@@ -68,6 +82,22 @@ def test_a_damaged_index_is_rebuilt_and_the_command_carries_on(sound, store, tab
     assert not list(store.glob("*.damaged*"))
     with closing(sqlite3.connect(store / "ledger.db")) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+@pytest.mark.parametrize(
+    ("table", "old", "new"),
+    [
+        ("thoughts", b"Step 300", b"\xfftep 300"),
+        ("cards", b'["active"', b'{"active"'),
+        ("sqlite_autoindex_sessions_1", b"teams", b"teamz"),
+    ],
+)
+def test_so_is_one_whose_damage_sqlite_overlooks(sound, store, table, old, new):
+    garble(store, table, old, new)
+    assert len(run("search", "zebra", "--dir", store, "--json").json) == 301
+    assert run("search", "--words", "zebra", "--dir", store, "--json").json
+    assert run("export", "s", "--dir", store).json == sound[1]
+    assert not list(store.glob("*.damaged*"))
 
 
 def test_a_tool_call_carries_on_too(new_agent, store):
@@ -96,6 +126,31 @@ def test_a_damaged_log_loses_only_its_unreadable_entries(
         assert salvaged["thoughts"][-WINDOW:] == sound[1]["thoughts"][-WINDOW:]
     agent = new_agent(store, workspace="team")
     assert agent.think("More.", THOUGHTS + 1, sessionId="s")["id"] == f"t{THOUGHTS + 1}"
+
+
+def test_a_garbled_entry_is_the_only_one_lost(new_agent, sound, store):
+    garble(store, "entries", b'"Step 100 ', b"\0Step 100 ")
+    agent = new_agent(store, workspace="team")
+    with pytest.raises(Refusal, match="damaged and is set aside"):
+        agent.call("summarize_session", sessionId="s")
+    assert agent.think("More.", THOUGHTS + 1, sessionId="s")["id"] == f"t{THOUGHTS + 1}"
+    assert len(exported(store)["thoughts"]) == THOUGHTS
+
+
+def test_rows_are_read_from_long_chains_of_pages_and_from_the_journal(tmp_path):
+    rows = [(-size, "é", b"x" * size) for size in (1, 4000, 4060, 9000, 70_000)]
+    with closing(sqlite3.connect(tmp_path / "open.db", isolation_level=None)) as db:
+        db.executescript("PRAGMA journal_mode = WAL; CREATE TABLE t (a, b, c)")
+        db.executemany("INSERT INTO t VALUES (?, ?, ?)", rows)
+        for ending in ("", "-wal"):
+            shutil.copy(tmp_path / f"open.db{ending}", tmp_path / f"copy.db{ending}")
+    assert sorted(rows_on_pages(tmp_path / "copy.db")) == list(enumerate(rows, 1))
+
+
+@pytest.mark.parametrize("table", ["sqlite_schema", "entries"])
+def test_damage_at_the_top_of_a_table_loses_nothing(sound, store, table):
+    spoil(store, pages(store, table, "internal")[0])
+    assert exported(store) == sound[1]
 
 
 def test_lost_names_of_sessions_are_read_from_their_index(sound, store):

@@ -14,7 +14,14 @@ import orjson
 from ultimatethinking.analysis.entries import MOST_FINDINGS
 from ultimatethinking.checks.already_refuted import with_reasons
 from ultimatethinking.config import PREFIX, Settings
-from ultimatethinking.errors import SHORT_OF_MEMORY, Refusal, StoreError, StoreRepaired, where
+from ultimatethinking.errors import (
+    SHORT_OF_MEMORY,
+    DamagedLog,
+    Refusal,
+    StoreError,
+    StoreRepaired,
+    where,
+)
 from ultimatethinking.ledger.export.document import describe_node
 from ultimatethinking.ledger.model import Json, stored_time
 from ultimatethinking.plugin.builtin import CallInfo
@@ -122,7 +129,11 @@ class Dispatcher:
     ) -> bytes:
         call = self._prepare(tool, arguments, default_session, caller)
         if key := call.choice.key:
-            reply = self._in_session(call, key)
+            try:
+                reply = self._in_session(call, key)
+            except DamagedLog:
+                self._store.salvage()
+                raise
             if call.sender:
                 reply = self._deliver(call, call.sender, reply)
             self._cache.trim(keep=(key, *self._router.kept_open(caller)))

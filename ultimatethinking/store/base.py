@@ -146,5 +146,8 @@ class Store(ABC):
     def release(self, key: SessionKey) -> None:  # noqa: B027 - only shared stores need it
         """End a hold, if there is one."""
 
+    def salvage(self) -> None:  # noqa: B027 - not every store can
+        """Deal with a log that did not replay, and raise a StoreError that says what was done."""
+
     def close(self) -> None:  # noqa: B027 - only shared stores need it
         """Finish pending work and let go of files and connections."""

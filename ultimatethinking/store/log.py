@@ -1,8 +1,9 @@
 """Between a ledger and a store: replaying entries, and making commits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
-from ultimatethinking.errors import StoreError
+from ultimatethinking.errors import DamagedLog
 from ultimatethinking.ledger import events, fold
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.export import document
@@ -43,14 +44,25 @@ class Follower:
 def load(store: Store, key: SessionKey) -> Ledger | None:
     """A session's window."""
     follower = Follower(key)
-    follower.catch_up(store.read(key))
+    with _salvaging(store):
+        follower.catch_up(store.read(key))
     return follower.ledger if follower.position else None
 
 
 def whole_document(store: Store, key: SessionKey) -> Json | None:
     """A session's export, with the thoughts that have left the window if the store kept them."""
     entries = store.history(key)
-    return replay_whole(key, entries, keep_evicted=store.persistent) if entries else None
+    with _salvaging(store):
+        return replay_whole(key, entries, keep_evicted=store.persistent) if entries else None
+
+
+@contextmanager
+def _salvaging(store: Store) -> Iterator[None]:
+    try:
+        yield
+    except DamagedLog:
+        store.salvage()
+        raise
 
 
 def replay_whole(key: SessionKey, entries: Iterable[bytes], *, keep_evicted: bool = True) -> Json:
@@ -108,7 +120,7 @@ def replay(ledger: Ledger, key: SessionKey, entries: Iterable[bytes]) -> None:
             for stored in load_json(entry):
                 fold.apply(ledger, events.decode(stored), effects)
     except BAD_LOG_ERRORS as error:
-        raise StoreError(
+        raise DamagedLog(
             f"The log of session {key.id!r} is damaged ({type(error).__name__}) and was left as "
             "it is. Work in another session, or restore the store from a backup."
         ) from error

@@ -24,6 +24,7 @@ from ultimatethinking.store.cards.model import (
     unpack_card,
 )
 from ultimatethinking.store.sqlite import steps
+from ultimatethinking.store.sqlite.damage import Damage
 
 _MARK = "(SELECT through FROM cards_indexed)"  # later rows wait for their terms to be indexed
 _SAVE = """
@@ -110,7 +111,10 @@ class Reader:
             "ORDER BY at DESC, row DESC LIMIT ?",
             [*values, -1 if selection.most is None else selection.most],
         )
-        found = [StoredCard(r[0], r[1], r[2], unpack_card(*r[4:]), r[3]) for r in rows]
+        try:
+            found = [StoredCard(r[0], r[1], r[2], unpack_card(*r[4:]), r[3]) for r in rows]
+        except (ValueError, TypeError) as error:
+            raise Damage from error
         if selection.wants_notable or selection.rows is not None:
             return found
         found += (s for s in self._waiting_steps if selection.admits(s))

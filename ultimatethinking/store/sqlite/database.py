@@ -12,6 +12,7 @@ from pathlib import Path
 from ultimatethinking.config import FORMAT_VERSION
 from ultimatethinking.errors import StoreError, StoreRepaired
 from ultimatethinking.store.files import aside_name, set_aside
+from ultimatethinking.store.sqlite.damage import Damage, error_code, is_damage
 from ultimatethinking.store.sqlite.schema import migrate
 from ultimatethinking.store.sqlite.snapshot import Snapshot
 
@@ -85,7 +86,7 @@ class Database:
             try:
                 connection = self._connection or self._connect()
             except sqlite3.Error as error:
-                if write or _code(error) not in _UNWRITABLE:
+                if write or error_code(error) not in _UNWRITABLE:
                     raise
                 connection = self._snapshot.connection()
                 connection.execute("BEGIN")
@@ -112,7 +113,7 @@ class Database:
         try:
             self._prepare(connection)
         except BaseException as error:
-            if not _is_damage(error):  # A damaged file is closed once it has been dealt with.
+            if not is_damage(error):  # A damaged file is closed once it has been dealt with.
                 connection.close()
                 self._connection = None
             raise
@@ -158,7 +159,7 @@ class Database:
             return None
 
     def _explain(self, error: sqlite3.Error | OSError) -> StoreError:
-        if _is_damage(error):
+        if is_damage(error):
             if self._rebuild():
                 logger.warning("An index of %s was damaged, and has been rebuilt.", self.path)
                 return StoreRepaired(f"An index of {self.path} was rebuilt. Send the call again.")
@@ -168,7 +169,7 @@ class Database:
                 "This Python's SQLite was built without FTS5, the full-text search that storing "
                 "sessions needs. Use another Python, such as one that uv installs."
             )
-        code = _code(error)
+        code = error_code(error)
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             advice = "Another program has it locked: close that, then send the call again."
         elif code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
@@ -188,14 +189,14 @@ class Database:
         try:
             connection.rollback()
             _patiently(connection, "BEGIN IMMEDIATE")
-            if not rebuild_in_place(connection):
+            if not rebuild_in_place(connection, self.path):
                 connection.rollback()
                 return False
             connection.commit()
         except sqlite3.Error as error:
             with suppress(sqlite3.Error):
                 connection.rollback()
-            if _is_damage(error):
+            if is_damage(error):
                 return False
             self.close()
             raise self._explain(error) from error
@@ -229,21 +230,14 @@ class Database:
         )
 
 
-def _code(error: BaseException) -> int:
-    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
-
-
-def _is_damage(error: BaseException) -> bool:
-    is_fts5_damage = "invalid fts5 file format" in str(error)  # It has no code of its own.
-    return is_fts5_damage or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
 def _patiently(connection: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
     while True:
         try:
             return connection.execute(statement)
+        except UnicodeDecodeError as error:  # SQLite's message quotes a spoiled part of the schema.
+            raise Damage from error
         except sqlite3.OperationalError as error:
-            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            if error_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.001)

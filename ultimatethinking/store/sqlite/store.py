@@ -27,6 +27,7 @@ from ultimatethinking.store.mirror import Mirror, read_mirrors
 from ultimatethinking.store.recency import recency
 from ultimatethinking.store.search import Hit, Query, Workspaces
 from ultimatethinking.store.sqlite import cards, index, steps
+from ultimatethinking.store.sqlite.damage import Damage
 from ultimatethinking.store.sqlite.database import Database
 from ultimatethinking.store.sqlite.holds import Holds
 from ultimatethinking.store.sqlite.turns import remove_turn_file, turn
@@ -43,6 +44,11 @@ _WORKSPACES = """
     )
     SELECT name, checkout, project FROM names LEFT JOIN places ON workspace = name
     WHERE name IS NOT NULL"""
+
+# A spoiled index of names hides a session with no error. This looks past it, at the newest few.
+_MISSED_BY_THE_INDEX = """
+    SELECT 1 FROM sessions NOT INDEXED
+    WHERE session > (SELECT max(session) - 500 FROM sessions) AND workspace = ? AND id = ?"""
 
 
 class SqliteStore(Store):
@@ -157,6 +163,10 @@ class SqliteStore(Store):
     def release(self, key: SessionKey) -> None:
         self._holds.release(key)
 
+    def salvage(self) -> None:
+        with self._database.transaction(write=False):
+            raise Damage
+
     def close(self) -> None:
         self._mirror.close()
         self._holds.close()
@@ -214,6 +224,8 @@ class _Log:
         row = db.execute(
             "SELECT session, serial, version FROM sessions WHERE workspace = ? AND id = ?", key
         ).fetchone()
+        if not row and db.execute(_MISSED_BY_THE_INDEX, key).fetchone():
+            raise Damage
         self.session: int = row[0] if row else 0
         self._position = Position(*row[1:]) if row else None
         self.appended = 0  # bytes
