@@ -67,7 +67,9 @@ def findings_of(check: type[Check], example: Example) -> list[dict[str, Any]]:
             _watch_runs(Path(folder).resolve(), RunStore(Path(store)))
         for number, fields in enumerate(_thoughts(example), 1):
             counts = {"thoughtNumber": number, "totalThoughts": number, "nextThoughtNeeded": True}
-            reply = manager.call("sequential_thinking", {**counts, **fields})
+            # A message may name the session, and the page must be the same each time.
+            arguments = {**counts, "sessionId": "k7mq2xwd", **fields}
+            reply = manager.call("sequential_thinking", arguments)
         if issubclass(check, Watching):
             _write(Path(folder), FILES_LATER)
             reply = manager.call("create_thinking_session", {"resume": reply["sessionId"]})

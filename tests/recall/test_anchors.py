@@ -26,6 +26,7 @@ def is_changed(agent):
         "line 4 of `src/pool.py`",
         'File "src/pool.py", line 4',
         'src/pool.py:4 "which is too low"',
+        "问题在src/pool.py:4这里",
         "{root}/src/pool.py:4",
     ],
 )

@@ -5,7 +5,7 @@ import pytest
 
 from tests.harness import Agent, codes
 from tests.ledger.random_sessions import REGISTRY
-from tests.recall.days import GUESS, PROBLEM, debug, found, note, related
+from tests.recall.days import CAUSE, GUESS, PROBLEM, debug, found, note, related
 from tests.store.test_contract import new_store, store  # noqa: F401
 from ultimatethinking.config import Settings
 from ultimatethinking.recall.project import Recall
@@ -100,6 +100,17 @@ def test_a_removed_session_is_never_recalled_and_leaves_no_term(store, agent, re
     assert not any(b"lookup" in file.read_bytes() for file in tmp_path.glob("store/ledger.db*"))
     reply = agent.think(f"{PROBLEM} {GUESS}", 1, sessionId="new")
     assert (related(reply), codes(reply)) == ([], [])
+
+
+def test_a_conclusion_refuted_from_another_session_is_a_dead_end_while_that_stands(agent):
+    debug(agent)
+    agent.think("Start.", 1, sessionId="later")
+    agent.think("Lookups take 1 ms.", refutes=["old/t4"], sessionId="later")
+    reply = agent.think(CAUSE, 1, sessionId="new")
+    assert (reply["related"][0]["by"], codes(reply)) == ("later/t2", ["already-refuted"])
+    assert "Lookups take 1 ms." in reply["findings"][0]["message"]
+    agent.call("clear_session", sessionId="later")
+    assert codes(agent.think(CAUSE, 1, sessionId="newer")) == []
 
 
 def test_a_projects_pins_and_outcomes_are_listed_newest_first(store, agent):

@@ -11,6 +11,7 @@ MOST_PATHS = 40
 
 _HINT = r"[./\\:](?:[^\W\d]|(?<=[^\W\d]:)\d)"  # some part of every path or place looks so
 _LONGEST_NAME = 300
+_UNSPACED = "[\u3041-\u30ff\u3400-\u9fff]+"
 _NAME = rf"[^\s\"'`“”‘’,;=<>|*?(){{}}\[\]：，。、（）]{{1,{_LONGEST_NAME}}}+"
 # It has a folder or an extension that starts with a letter, as `bin/run` and `pool.py` have.
 _PATH_LIKE = r"[^\W\d]/\w|\w/\.?[^\W\d]|\.[A-Za-z]\w*$"
@@ -29,6 +30,8 @@ def read_places(texts: Sequence[str]) -> tuple[list[Citation], list[str]]:
 
     Lines are written `pool.py:42`, `line 42 of pool.py` or `pool.py, line 42`.
     """
+    # Chinese and Japanese put no space around a path, but a path may have their letters too.
+    texts = [*texts, *(regex(_UNSPACED).sub(" ", text) for text in texts if _is_unspaced(text))]
     citations = read_citations([text for text in texts if regex(r"[:#]L?[0-9]").search(text)])
     paths: dict[str, None] = {}
     for text in texts:
@@ -42,6 +45,10 @@ def read_places(texts: Sequence[str]) -> tuple[list[Citation], list[str]]:
                 if path := _path(lines[3]):
                     citations.append(_citation(path, lines[1], lines[2]))
     return citations[:MOST_PATHS], list(islice(paths, MOST_PATHS))
+
+
+def _is_unspaced(text: str) -> bool:
+    return not text.isascii() and bool(regex(_UNSPACED).search(text))
 
 
 def _hinted_names(text: str) -> Iterator[re.Match[str]]:
