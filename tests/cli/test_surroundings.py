@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from tests.cli.support import record, run
 from tests.harness import COMMAND
 
-pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux and a shell")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux and a shell")
 
 PING = """echo '{"jsonrpc":"2.0","id":1,"method":"ping"}'"""
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -85,8 +86,11 @@ def test_an_invalid_byte_becomes_a_replacement_character(server):
 
 def test_calls_sent_all_at_once_are_answered_in_order(server):
     server.call("create_thinking_session")
-    server.send(b"".join(server.encode("tools/call", call(f"Step {n}", n)) for n in range(1, 901)))
-    replies = [json.loads(server.receive()["result"]["content"][0]["text"]) for _ in range(900)]
+    calls = b"".join(server.encode("tools/call", call(f"Step {n}", n)) for n in range(1, 901))
+    # Replies are read while the calls are sent, or small pipes would fill and stall both sides.
+    with ThreadPoolExecutor(1) as sender:
+        sender.submit(server.send, calls)
+        replies = [json.loads(server.receive()["result"]["content"][0]["text"]) for _ in range(900)]
     assert [(r["id"], r["thoughtNumber"]) for r in replies] == [(f"t{n}", n) for n in range(1, 901)]
 
 

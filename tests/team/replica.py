@@ -64,9 +64,9 @@ class Replica:
         return Agent(self.client(token, path=f"/mcp?session={session}" if session else "/mcp"))
 
     def stop(self):
-        """SIGTERM. Returns all that it printed."""
+        """SIGTERM. Returns all that it printed. Windows has no such signal, and kills it."""
         self.process.terminate()
-        assert self.process.wait(60) == 0, self.log
+        assert self.process.wait(60) == (1 if os.name == "nt" else 0), self.log
         return self.log
 
     def close(self):
