@@ -29,6 +29,7 @@ def test_a_like_problem_is_told_how_the_last_one_ended(agent, pool):
     [
         "Rename the settings page and update its tests.",
         "I need to investigate this issue, so let me look at the code first.",
+        "Add a coupon button to the checkout page of the payment form.",
         "The gateway's logo is blurred.",
     ],
 )
@@ -76,6 +77,12 @@ def test_a_short_text_finds_its_part_of_a_long_thought(agent):
     note(agent, f"{filler} {PROBLEM} {filler}", "old")
     (entry,) = agent.think(AGAIN, 1, sessionId="new")["related"]
     assert entry["text"].startswith(f"…{PROBLEM}")
+
+
+def test_the_sentence_that_matched_is_not_cut_off(agent):
+    note(agent, f"{'Renamed a module. ' * 11}Still open: {PROBLEM}", "old")
+    (entry,) = agent.think(AGAIN, 1, sessionId="new")["related"]
+    assert entry["text"] == f"…Still open: {PROBLEM}"
 
 
 def test_cited_lines_bring_what_was_left_open_there_even_once_they_move(agent, pool):

@@ -20,8 +20,11 @@ def excerpt(text: str, shared: Mapping[str, float], length: int) -> str:
     def worth(part: str) -> float:
         return sum(shared.get(term, 0) for term in sorted(set(terms(part))))
 
-    start, best = 0, worth(text[:length].partition(SEPARATOR)[0]) * _PREFERENCE_FOR_START
-    for sentence in regex(_SENTENCE).finditer(text) if shared else ():
+    sentences = list(regex(_SENTENCE).finditer(text)) if shared else []
+    # The start counts for the sentences that would be shown whole.
+    shown_to = max((each.end() for each in sentences if each.end() <= length), default=length)
+    start, best = 0, worth(text[:shown_to].partition(SEPARATOR)[0]) * _PREFERENCE_FOR_START
+    for sentence in sentences:
         if (found := worth(sentence[0])) > best:
             start, best = sentence.start(), found
     passage = text[start:].partition(SEPARATOR)[0]

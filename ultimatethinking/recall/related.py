@@ -12,7 +12,7 @@ from ultimatethinking.recall.ranking import Effort, Ranking
 from ultimatethinking.store.cards.model import CardReader, Role, Selection, StoredCard
 
 _EFFORT = Effort(rows=2500, cards=40)
-_FEWEST_SHARED = 2  # terms that are not routine
+_LEAST_SCORE_OF_TWO_TERMS = 0.35  # any two subjects of a small project meet by chance
 _MOST_ANCHORED = 200  # cards read for each file that a thought cites
 _MOST_CHAINS = 3  # whose outcomes are looked up
 _MOST_OUTCOMES = 6  # of one chain
@@ -35,9 +35,14 @@ def by_words(reader: CardReader, text: str) -> list[Offer]:
     ranking = Ranking(reader, text)
     return [
         Offer(stored, f"shares {', '.join(shared_words(text, shared))}", shared)
-        for stored, _, shared in ranking.best(_EFFORT, least_score(ranking.size))
-        if sum(not is_routine(term) for term in shared) >= _FEWEST_SHARED
+        for stored, score, shared in ranking.best(_EFFORT, least_score(ranking.size))
+        if _shares_enough(shared, score)
     ]
+
+
+def _shares_enough(shared: dict[str, float], score: float) -> bool:
+    subjects = sum(not is_routine(term) for term in shared)
+    return subjects > 2 or (subjects == 2 and score >= _LEAST_SCORE_OF_TWO_TERMS)
 
 
 def anchored_near(reader: CardReader, anchors: Sequence[Anchor]) -> list[StoredCard]:
