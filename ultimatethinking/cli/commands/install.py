@@ -6,11 +6,11 @@ from pathlib import Path
 
 from ultimatethinking.cli.clients import targets
 from ultimatethinking.cli.clients.command_line import this_program
-from ultimatethinking.cli.clients.entries import folder
 from ultimatethinking.cli.clients.installation import Installation
 from ultimatethinking.cli.clients.profiles import PROFILES, Profile
 from ultimatethinking.cli.clients.register import Registration, Wishes
 from ultimatethinking.cli.clients.rehearsal import rehearse
+from ultimatethinking.config import store_directory
 from ultimatethinking.errors import Refusal
 
 EXAMPLE = "install --allow --skill --hook"
@@ -76,7 +76,7 @@ def _wishes(args: argparse.Namespace) -> Wishes:
         raise Refusal("--watch stores runs, and --no-persist stores nothing. Drop one.")
     return Wishes(
         this_program(),
-        directory=folder(args.dir) if args.dir else None,
+        directory=store_directory(args.dir) if args.dir else None,
         persist=not args.no_persist,
         toolsets=args.toolsets,
         options=frozenset(option for option in _OPTIONS if getattr(args, option)),

@@ -40,7 +40,7 @@ def play(steps: Sequence[Step], server_flags: Sequence[str], show: Show) -> None
                         return Refusal(reply)
                     try:
                         show(step, _banner(lines) if "thought" in step.arguments else "", reply)
-                    except BrokenPipeError as error:
+                    except OSError as error:  # Standard output is closed, or its disk is full.
                         return error
         return None
 

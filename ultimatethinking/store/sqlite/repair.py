@@ -135,7 +135,7 @@ def restore_whole_logs(db: sqlite3.Connection, found: Rescue) -> None:
     for session, log in found.logs.items():
         if not (log.key and log.summary and log.is_whole):
             continue
-        row = (session, *log.key, *log.summary[3:])
+        row: Row = (session, *log.key, *log.summary[3:])
         if len(row[1:]) == len(_SESSION_TYPES):
             row = (*row, row[5] // 1000)  # Its recency is the time of its last write.
         db.execute(f"INSERT INTO sessions VALUES ({', '.join('?' * len(row))})", row)
