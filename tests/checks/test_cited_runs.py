@@ -79,7 +79,16 @@ BROKEN, UNSEEN = (["broken-citation"], False), (["unseen-run"], False)
         ("ruff check && pytest -q", "$ ruff check && pytest", TIED),
         ("go test ./... -run X", "$ go test ./... => 12 passed", TIED),
         ("python -c 'import a; a.b()'", '$ python -c "..." => 12 passed', TIED),
+        ("pytest -q tests/a.py::test_one", "$ pytest tests/a.py => 12 passed", TIED),
+        ("pytest -q tests/unit --tb=short", "$ pytest tests --tb short", TIED),
+        ("cat log.txt | grep passed", "$ grep passed => 12 passed", TIED),
+        ('echo "$(pytest -q)"', PASSED, TIED),
+        ("pytest -q", "$ pytest -q\n12 passed", TIED),
+        ("docker compose run app pytest", "pytest: all pass", TIED),
+        ("node --test", "node --test: all pass", TIED),
         ("pytest -q | tail -1", "$ pytest -q => 9999 passed", BROKEN),
+        ("pytest -q | tee log.txt", "$ pytest -q => 9999 passed", BROKEN),
+        ("pytest -q | tee log.txt | tail -1", "$ pytest -q => 9999 passed", SILENT),
         ("pytest -q", "$ pytest -q => 2 passed", BROKEN),
         ("pytest -q > log.txt", "$ pytest -q => 9999 passed", SILENT),
         ("pytest -q &", PASSED, SILENT),
@@ -278,7 +287,7 @@ def test_what_cited_commands_write_does_not_count(agent, repository, ran, client
     assert verdicts(agent) == []
 
 
-@pytest.mark.parametrize("path", ["app.py", "new.py", "data.json"])
+@pytest.mark.parametrize("path", ["app.py", "new.py", "data.json", "Makefile", "cases.csv"])
 def test_an_edit_is_not_taken_for_what_the_next_command_wrote(agent, repository, ran, path):
     repository.write(path, "first")
     ran()
@@ -294,6 +303,16 @@ def test_an_edit_is_not_taken_for_what_the_next_command_wrote(agent, repository,
         ("sed -i s/one/two/ app.py && pytest -q", True),
         ("pytest -q && sed -i s/one/two/ app.py", False),
         ("pytest -q; echo two > app.py", False),
+        ("pytest -q && sed -ri s/one/two/ *.py", False),
+        ("pytest -q && git ls-files | xargs sed -i s/one/two/", False),
+        ("pytest -q && echo two | tee app.py", False),
+        ("pytest -q && cp ../fixed/app.py .", False),
+        ("pytest -q && git apply fix.patch", False),
+        ("pytest -q && python - <<E\nopen('app.py', 'w').write('two')\nE", False),
+        ("pytest -q && cp app.py ../app.py", True),
+        ("pytest -q && sed -i s/one/two/ README.md && git checkout -b fix", True),
+        ("pytest -q; status=$?; git; cp", True),
+        ("pytest -q && black .", None),
         ("git stash; pytest -q; git stash pop", None),
     ],
 )
@@ -302,6 +321,30 @@ def test_an_edit_on_the_same_line(agent, repository, ran, line, final_code):
     ran(line)
     conclude(agent, PASSED)
     assert agent.history()[0]["receipts"][0].get("finalCode") is final_code
+
+
+@pytest.mark.parametrize("edit", ["git rm app.py", "sed -i s/1/2/ data.json && git commit -a"])
+def test_an_edit_on_the_same_line_that_leaves_no_changed_file(agent, repository, ran, edit):
+    ran("ls", "")
+    (repository.root / "app.py").unlink()
+    repository.write("data.json", "2")
+    repository.commit()
+    ran(f"pytest -q && {edit}")
+    assert codes(conclude(agent, PASSED)) == ["outdated-run"]
+
+
+def test_a_run_on_stashed_code_does_not_hide_an_edit(agent, repository, ran):
+    ran()
+    repository.write("app.py", "two\n")
+    ran("git stash; pytest -q; git stash pop")
+    assert codes(conclude(agent, PASSED)) == ["outdated-run"]
+
+
+def test_an_edit_on_the_line_of_another_cited_command_is_not_its_output(agent, repository, ran):
+    ran()
+    repository.write("cases.csv", "1")
+    ran("echo 1 > cases.csv; python fuzz.py", "0 bad", duration_ms=60_000)
+    assert codes(conclude(agent, PASSED, "$ python fuzz.py")) == ["outdated-run"]
 
 
 def test_outside_git_freshness_is_said_to_be_unknown(agent, workspace, ran):

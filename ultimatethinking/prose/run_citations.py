@@ -14,6 +14,7 @@ from ultimatethinking.prose.text import fold_case, without_colour
 _OPENING = r"\s*+`?\$[ \t]++(?=[A-Za-z_./~(\"'$]|\d+[A-Za-z]{2})(?!\S++ = )"
 # An arrow inside quotation marks belongs to the command, as in `node -e "x => x"`.
 _UP_TO_ARROW = r"(?:(?<!\w)'[^']*+'|\"(?:[^\"\\]|\\.)*+\"|(?!=>|→| -> ).)*+"
+_FIRST_LINE = r"(?s)\A((?:'[^']*+'|\"[^\"]*+\"|\\.|[^\n])*+)\n.*"
 _STATUS = (
     r"(?i)[\s,;(\[]{0,4}+\bexit(?:ed|s)?(?: with)?(?: code| status)?"
     r"[ :=]{1,2}(-?\d{1,3})\b[\s,;:)\]]*"
@@ -41,6 +42,9 @@ def read_run_citation(entry: str) -> RunCitation | None:
     before = regex(f"(?s){_UP_TO_ARROW}").match(rest)
     assert before  # It can match nothing.
     command, quote = before[0], regex(r"\A(?:=>|→| -> )").sub("", rest[before.end() :])
+    if not rest[before.end() :] and "<<" not in command:
+        # With no arrow, further lines may be output pasted below the command.
+        command = regex(_FIRST_LINE).sub(r"\1", command)
     if "`" in opening[0]:
         command, quote = command.partition("`")[0], quote.rstrip().removesuffix("`")
     # A remark in brackets, as in `$ pytest (whole suite)`, is no part of the command.

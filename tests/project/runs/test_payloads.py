@@ -59,6 +59,9 @@ def test_output_cannot_pass_for_geminis_status():
         claude("make", "head\n\n... [20011 characters truncated] ...\n\nmiddle", 1),
         codex("make", "Warning: truncated output (original token count: 9)\n\nhead"),
         codex("make", "head\n…15003 tokens truncated…tail"),
+        codex("make; sleep 3; make test", "ok"),
+        codex("echo started; make", "finished"),
+        codex("pytest", "12 passed in 41.20s"),
         gemini("serve &", instead="Output: up\nBackground PIDs: 7, 8\nProcess Group PGID: 6"),
     ],
 )

@@ -46,6 +46,16 @@ def test_committing_what_was_there_is_no_change(repository, autocrlf):
     assert changed() == []
 
 
+def test_committing_a_cache_or_ignoring_a_file_is_no_change(repository):
+    repository.write("__pycache__/a.pyc", "")
+    repository.write("scratch.txt", "one")
+    changed = since_now(repository)
+    repository.write(".git/info/exclude", "scratch.txt\n")
+    repository.write("scratch.txt", "two")
+    repository.commit()
+    assert changed() == []
+
+
 def test_an_edit_that_was_undone_is_no_change(repository):
     repository.write("b.py", "dos\n")
     changed = since_now(repository)

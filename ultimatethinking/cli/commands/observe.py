@@ -12,7 +12,7 @@ from ultimatethinking.project.runs.store import RunStore
 EXAMPLE = "observe --dir ~/.ultimatethinking < payload.json"
 
 _INPUT_SECONDS = 2.0
-_STORE_SECONDS = 7.0  # With the wait for input, this stays under the hook's timeout of 10 s.
+_STORE_SECONDS = 7.0  # With the wait for input, this stays well under the hook's timeout.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,6 +1,5 @@
 """Ties a thought's evidence to the runs that were seen, and writes a receipt for each tie."""
 
-import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from ultimatethinking.project.checkout import find_checkout
 from ultimatethinking.project.receipts import MOST_CHANGED_FILES, Receipt, Rerun, without_run
-from ultimatethinking.project.runs.freshness import WorkingTree
+from ultimatethinking.project.runs.freshness import Cited, WorkingTree, ran_on_other_files
 from ultimatethinking.project.runs.matching import (
     Match,
     cited_steps,
@@ -113,14 +112,26 @@ class RunEvidence:
         latest, match = self._latest_run(tie)
         if latest is not tie.seen:
             receipt["rerun"] = _rerun(tie, latest, match)
-        cited = [seen for each in ties.values() for seen, _ in matching(self._runs, each.cited)]
-        is_here = not self._ran_elsewhere(latest, match)
-        changed = self._tree.changed_since(latest, match, cited) if is_here else None
+        cited = [found for each in ties.values() for found in matching(self._runs, each.cited)]
+        changed = self._changed_since(tie, latest, match, cited)
         if changed is not None:
             receipt["finalCode"] = not changed
         if changed:
             receipt["changed"] = [well_formed(path) for path in changed[:MOST_CHANGED_FILES]]
         return receipt
+
+    def _changed_since(
+        self, tie: _Tie, latest: SeenRun, match: Match, cited: Cited
+    ) -> list[str] | None:
+        if self._ran_elsewhere(latest, match):
+            return None
+        changed = self._tree.changed_since(latest, match, cited)
+        if changed is None and ran_on_other_files(latest, match):
+            # A trial of stashed code must not hide an edit from the last ordinary run.
+            for seen, older in matching(self._runs[self._runs.index(latest) :], tie.cited):
+                if self._is_again(tie, seen, older) and not ran_on_other_files(seen, older):
+                    return self._tree.changed_since(seen, older, cited)
+        return changed
 
     def _ran_elsewhere(self, seen: SeenRun, match: Match) -> bool:
         """Whether the line went into another repository or worktree, whose files we do not know."""
@@ -132,10 +143,14 @@ class RunEvidence:
     def _after(self, seen: SeenRun) -> list[SeenRun]:
         return self._runs[: self._runs.index(seen)]
 
+    def _is_again(self, tie: _Tie, seen: SeenRun, match: Match) -> bool:
+        """Whether it is the cited command, run to its end in this checkout."""
+        is_same = _has_outcome(seen, match) and repeats(match, tie.match, tie.cited)
+        return is_same and not self._ran_elsewhere(seen, match)
+
     def _latest_run(self, tie: _Tie) -> tuple[SeenRun, Match]:
         for seen, match in matching(self._after(tie.seen), tie.cited):
-            is_again = _has_outcome(seen, match) and repeats(match, tie.match, tie.cited)
-            if is_again and not self._ran_elsewhere(seen, match):
+            if self._is_again(tie, seen, match):
                 # A failure in another package, or with other variables, says nothing of this run.
                 same_setting = _setting(seen, match) == _setting(tie.seen, tie.match)
                 if same_setting or not _failed_since(tie, seen, match):
@@ -197,11 +212,7 @@ def _reports_failure(seen: SeenRun) -> bool:
 
 def _setting(seen: SeenRun, match: Match) -> tuple[str, list[str]]:
     """The folder in which a command ran, and the variables that it was given."""
-    step, reported = match.steps[-1], Path(seen.run.folder)
-    moved = Path(step.folder).parts
-    # Claude Code reports the folder that the line's `cd` has already led to.
-    folder = reported if reported.parts[-len(moved) :] == moved else reported / step.folder
-    return os.path.normpath(folder), step.variables
+    return seen.folder_of(match.steps[-1]), match.steps[-1].variables
 
 
 def _rerun(tie: _Tie, seen: SeenRun, match: Match) -> Rerun:

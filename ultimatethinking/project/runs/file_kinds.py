@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from ultimatethinking.prose.surroundings import word_set
+from ultimatethinking.prose.surroundings import regex, word_set
 
 _PROSE_SUFFIXES = word_set(".md .markdown .mdx .rst .adoc .asciidoc")
 _PROSE_NAMES = word_set(
@@ -19,6 +19,15 @@ _SOURCE_SUFFIXES = word_set(
     ".py .pyi .pyx .js .jsx .mjs .cjs .ts .tsx .vue .svelte .css .scss .go .rs .java .kt .kts "
     ".scala .rb .php .cs .fs .c .h .cc .cpp .hpp .m .swift .dart .ex .exs .erl .hs .ml .clj .lua "
     ".pl .r .jl .zig .sh .ps1 .sql .proto .tf .gradle .cmake .toml .yaml .yml .ini .cfg"
+)
+_SOURCE_NAMES = (
+    r"(?:make|docker|just|gem|rake)file|package\.json|pom\.xml|go\.mod|cmakelists\.txt"
+    r"|requirements.*\.txt|.*(?:config|settings).*\.(?:json|xml)|\.env.*"
+)
+_OUTPUT_WORDS = word_set(
+    "log logs out output outputs report reports result results junit cov coverage htmlcov lcov "
+    "prof profile trace bench benchmark corpus crash crashes failures artifacts cache tmp temp "
+    "build dist target"
 )
 
 
@@ -38,4 +47,10 @@ def is_tool_litter(path: str) -> bool:
 
 def is_source(path: str) -> bool:
     """Whether it is code or settings, and so is never taken for a command's report or log."""
-    return PurePosixPath(path.lower()).suffix in _SOURCE_SUFFIXES
+    name = PurePosixPath(path.lower())
+    return name.suffix in _SOURCE_SUFFIXES or bool(regex(_SOURCE_NAMES).fullmatch(name.name))
+
+
+def looks_like_output(path: str) -> bool:
+    """Whether a word of the path, as in `fuzz.log` or `reports/a.xml`, says that it is output."""
+    return not _OUTPUT_WORDS.isdisjoint(regex(r"[a-z]+").findall(path.lower()))

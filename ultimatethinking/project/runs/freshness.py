@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ultimatethinking.project.runs.file_kinds import is_documentation, is_source
+from ultimatethinking.project.runs.file_kinds import is_source, looks_like_output
+from ultimatethinking.project.runs.line_edits import Edits, edits_by
 from ultimatethinking.project.runs.matching import Match
 from ultimatethinking.project.runs.seen import SeenRun
 from ultimatethinking.project.runs.snapshot import (
@@ -19,13 +20,10 @@ from ultimatethinking.project.runs.snapshot import (
     changed_files,
     take_snapshot,
 )
-from ultimatethinking.prose.shell import Step
-from ultimatethinking.prose.surroundings import word_set
 
 _HOOK_DELAY_SECONDS = 2  # from a command's end to when its run is stored
-_GIT_REWRITES = word_set("stash checkout switch restore reset apply merge rebase pull revert")
-_REWRITING_WORDS = word_set("--in-place --fix --write format fmt")
-_COPIES = word_set("cp mv tee")
+
+Cited = Sequence[tuple[SeenRun, Match]]  # every run of the commands that a thought cites
 
 
 class WorkingTree:
@@ -39,10 +37,8 @@ class WorkingTree:
     def _now(self) -> Snapshot | None:
         return take_snapshot(self._root, self._own_folder)
 
-    def changed_since(
-        self, seen: SeenRun, match: Match, cited: Sequence[SeenRun]
-    ) -> list[str] | None:
-        """None if that is unknown. `cited` has every run of the commands that the thought cites."""
+    def changed_since(self, seen: SeenRun, match: Match, cited: Cited) -> list[str] | None:
+        """None if that is unknown."""
         if not (seen.snapshot and (now := self._now)):
             return None
         if seen not in self._changed:
@@ -50,62 +46,67 @@ class WorkingTree:
         if (differing := self._changed[seen]) is None:
             return None
         changed = {path for path in differing if not self._is_output(path, cited)}
-        changed.update(_edited_afterwards(seen, seen.snapshot, match.later))
+        later = edits_by(seen, match.later)
+        if later.paths or later.unnamed:
+            changed.update(self._edited_afterwards(seen, seen.snapshot, later))
         # In `git stash; pytest; git stash pop`, the snapshot is not of what the tests saw.
-        return None if not changed and any(map(_rewrites, match.later)) else sorted(changed)
+        return None if not changed and later.may_change_code else sorted(changed)
 
-    def _is_output(self, path: str, cited: Sequence[SeenRun]) -> bool:
+    def _edited_afterwards(self, seen: SeenRun, snapshot: Snapshot, later: Edits) -> list[str]:
+        """The files that the line went on to edit, as `pytest && sed -i s/a/b/ app.py` does."""
+        earlier = (seen.previous and seen.previous.snapshot) or Snapshot(snapshot.commit, {})
+
+        def is_edit(path: str) -> bool:
+            if state := snapshot.state(path):
+                is_timely = _could_have_written(seen, state)
+                edited = later.name(path) or (later.unnamed and is_timely)
+                return edited and bool(state.committed or is_source(path))
+            # It was deleted or committed. To remove a scratch file after its use is no edit.
+            before = earlier.state(path)
+            is_scratch = before and not before.committed and not os.path.lexists(self._root / path)
+            return (later.name(path) or later.unnamed) and not is_scratch
+
+        return list(filter(is_edit, changed_files(self._root, earlier, snapshot) or ()))
+
+    def _is_output(self, path: str, cited: Cited) -> bool:
         if is_source(path):
             return False
-        written = filter(None, (_written_by(seen, path) for seen in cited))
+        writers = [(seen, match, state) for seen, match in cited if (state := _left_by(seen, path))]
         if not os.path.lexists(self._root / path):
-            return any(written)
-        state = self._now and self._now.state(path)
-        return any(state and each.same_content(state) for each in written)
+            return bool(writers)
+        now = self._now and self._now.state(path)
+        return any(
+            now and state.same_content(now) and _is_own_write(seen, match, path, state)
+            for seen, match, state in writers
+        )
 
 
-def _written_by(seen: SeenRun, path: str) -> FileState | None:
+def ran_on_other_files(seen: SeenRun, match: Match) -> bool:
+    """Whether the line edits before the command and after it, as to try old or broken code."""
+    earlier = seen.steps[: len(seen.steps) - len(match.later) - 1]
+    return all(edits_by(seen, steps).may_change_code for steps in (earlier, match.later))
+
+
+def _left_by(seen: SeenRun, path: str) -> FileState | None:
     """An untracked file as this run left it, if the run may have written it."""
     state = seen.snapshot.state(path) if seen.snapshot else None
-    if not state or state.committed or not _is_new_in(seen, path, state):
-        return None
-    # Without the command's duration, an edit made just before it looks the same as its output.
-    if seen.run.seconds is None:
-        return state
-    return state if state.modified >= seen.run.at - seen.run.seconds - _HOOK_DELAY_SECONDS else None
-
-
-def _is_new_in(seen: SeenRun, path: str, state: FileState) -> bool:
-    """Whether the file was written between the previous run's snapshot and this run's."""
     earlier = seen.previous and seen.previous.snapshot
-    return not earlier or earlier.state(path) != state
+    if not state or state.committed or (earlier and earlier.state(path) == state):
+        return None
+    return state if _could_have_written(seen, state) else None
 
 
-def _edited_afterwards(seen: SeenRun, snapshot: Snapshot, later: Sequence[Step]) -> list[str]:
-    """The files that the same line went on to edit, as `pytest && sed -i s/a/b/ app.py` does."""
-    named = [name for step in later for name in step.writes_to]
-    for step in later:
-        if step.program in _COPIES:
-            named.append(step.words[-1])
-        elif _edits_in_place(step):
-            named += step.words[1:]
-    return [
-        path
-        for path, state in snapshot.files.items()
-        if state and (state.committed or is_source(path)) and not is_documentation(path)
-        if any(f"/{path}".endswith(f"/{name}") or name.endswith(f"/{path}") for name in named)
-        if _is_new_in(seen, path, state)
-    ]
+def _could_have_written(seen: SeenRun, state: FileState) -> bool:
+    seconds = seen.run.seconds
+    return seconds is None or state.modified >= seen.run.at - seconds - _HOOK_DELAY_SECONDS
 
 
-def _edits_in_place(step: Step) -> bool:
-    return step.program in ("sed", "perl") and any(
-        word.startswith(("-i", "-pi", "-Ei", "--in-place")) for word in step.words
-    )
-
-
-def _rewrites(step: Step) -> bool:
-    if step.program == "git":
-        return not _GIT_REWRITES.isdisjoint(step.words[1:4])
-    formats = not _REWRITING_WORDS.isdisjoint(step.words) and "--check" not in step.words
-    return formats or step.program == "patch" or _edits_in_place(step)
+def _is_own_write(seen: SeenRun, match: Match, path: str, state: FileState) -> bool:
+    """Tells the command's output from an edit made just before it, or on the same line."""
+    if edits_by(seen, match.steps).name(path):
+        return True
+    if edits_by(seen, seen.steps).name(path):
+        return False
+    # A run is stored after it has ended, so this moment is never before its start.
+    started_by = None if seen.run.seconds is None else seen.run.at - seen.run.seconds
+    return looks_like_output(path) or (started_by is not None and state.modified >= started_by)

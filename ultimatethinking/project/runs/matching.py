@@ -44,7 +44,8 @@ class Match:
         """Whether output went to a file, where the agent may have read what we did not see."""
         return any(
             step.writes_to
-            or any(stage.writes_to or stage.program == "tee" for stage in step.filters)
+            or any(stage.writes_to for stage in step.filters)
+            or any(stage.program == "tee" for stage in step.filters[:-1])
             for step in self.steps
         )
 
@@ -107,6 +108,8 @@ def opening_steps(entry: str) -> list[Step]:
     elif program in _ONLY_NAMES_PROGRAMS or program in _INTERPRETERS:
         # These run all the time, so only an argument that is no option tells which run is meant.
         needed = 1 + len(list(takewhile(lambda word: word.startswith("-"), arguments)))
+        if arguments == ["--test"]:  # Node's own test runner needs no file.
+            needed = 1
     else:
         # "make sure" names no run. "make: ok", "./check is clean" and "fuzz.py found none" do.
         is_label = bool(opening[2]) and not arguments
@@ -116,13 +119,19 @@ def opening_steps(entry: str) -> list[Step]:
 
 
 def runs_directly(match: Match, cited: Step) -> bool:
-    return match.steps[0].program == cited.program
+    """Behind a wrapper that we do not know, an ordinary word may be a mere argument."""
+    return match.steps[0].program == cited.program or cited.program in _WELL_KNOWN
 
 
 def _contains(step: Step, wanted: Sequence[str]) -> bool:
     program, *arguments = wanted
+    inside = regex(r"\$\(([^()]++)\)").findall(" ".join(step.words))
+    substituted = (inner for line in inside for inner in read_steps(line))
+    stages = [stage for stage in (step, *step.filters, *substituted) if stage.program == program]
+    if any(_has_all(stage.words[1:], arguments) for stage in stages):
+        return True
     if step.program == program:
-        return _has_all(step.words[1:], arguments)
+        return False
     if step.program in _ONLY_NAMES_PROGRAMS or not _INSTALLS.isdisjoint(step.words[1:3]):
         return False
     # It may be a wrapper that we do not know, such as `docker exec app` or `ssh host "..."`.
@@ -139,8 +148,16 @@ def _contains(step: Step, wanted: Sequence[str]) -> bool:
 
 
 def _has_all(words: Sequence[str], wanted: Iterable[str]) -> bool:
-    present = set(words)
-    return all(each in present or any(_same(word, each) for word in words) for each in wanted)
+    present = set(_options_apart(words))
+    return all(
+        each in present or any(_same(word, each) for word in present)
+        for each in _options_apart(wanted)
+    )
+
+
+def _options_apart(words: Iterable[str]) -> list[str]:
+    """One spelling for `--seed=7` and `--seed 7`."""
+    return [part for word in words for part in (word.split("=", 1) if word[:2] == "--" else [word])]
 
 
 def _same(word: str, cited: str) -> bool:
@@ -148,4 +165,5 @@ def _same(word: str, cited: str) -> bool:
     if REDACTED in word or REDACTED in cited:
         shorter, longer = sorted((part.partition(REDACTED)[0] for part in (word, cited)), key=len)
         return longer.startswith(shorter)
-    return word.endswith(f"/{cited}") or cited.endswith(f"/{word}")
+    is_part_of = word.startswith((f"{cited}/", f"{cited}::"))  # `tests/a.py::one`, of `tests`
+    return is_part_of or word.endswith(f"/{cited}") or cited.endswith(f"/{word}")

@@ -17,6 +17,10 @@ _SAVED_OUTPUT_BYTES = 1 << 16
 _CLAUDE_LONGEST_OUTPUT = 30_000
 _CLAUDE_CUT = re.compile(r"\.\.\. \[\d+ (?:characters|lines) truncated\] \.\.\.")
 _CODEX_CUT = re.compile(r"\AWarning: truncated output|…\d+ (?:tokens|chars) truncated…")
+_OPENING_ECHO = re.compile(r"""echo ["']?(?P<text>\w[\w .:]*+)["']? *+(?:;|&&|\n)""")
+_WAITS = re.compile(r"\b(?:sleep|wait)\b")
+# Unless the model asks otherwise, Codex hands over a first chunk after ten seconds.
+_TOOK_LONG = re.compile(r"(?<![\d.])[1-9]\d++(?:\.\d++)? ?s(?:ec(?:ond)?s?)?\b|\dm ?[\d.]++s\b")
 _GEMINI_CUT = re.compile(r"\[GEMINI_CLI_WARNING: Output truncated|\[Binary output detected")
 _GEMINI_FOOTER = re.compile(
     r"(?:\nExit Code: (?P<exit>-?\d{1,10}))?(?:\nSignal: (?P<signal>\w+))?"
@@ -94,6 +98,8 @@ def _codex(command: str, payload: Payload, response: str) -> Report:
     """Its payload has no exit status, and of a slow command only the last chunk of output."""
     report = Report(command, response, whole=not _CODEX_CUT.search(response))
     item = _codex_item(payload)
+    if "aggregated_output" not in item and _may_be_last_chunk(command, response):
+        report = replace(report, whole=False)
     if isinstance(output := item.get("aggregated_output"), str) and output != response:
         # Where the transcript does not extend the payload, one of them has lost something.
         extends = output.endswith(response) and not _CODEX_CUT.search(output)
@@ -107,6 +113,13 @@ def _codex(command: str, payload: Payload, response: str) -> Report:
         case {"secs": int(seconds), "nanos": int(nanoseconds)}:
             report = replace(report, seconds=seconds + nanoseconds / 1e9)
     return report
+
+
+def _may_be_last_chunk(command: str, output: str) -> bool:
+    """Nothing marks a last chunk, so this goes by signs that it was slow, or has lost its start."""
+    opening = _OPENING_ECHO.match(command)
+    lost_start = opening and opening["text"].strip() not in output
+    return bool(lost_start or _WAITS.search(command) or _TOOK_LONG.search(output[-2000:]))
 
 
 def _codex_item(payload: Payload) -> Payload:

@@ -1,5 +1,6 @@
 """A checkout's runs as one call of the server sees them. Each part is read when first needed."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -32,6 +33,12 @@ class SeenRun:
     @cached_property
     def snapshot(self) -> Snapshot | None:
         return self._store.snapshot(self._file)
+
+    def folder_of(self, step: Step) -> str:
+        reported, moved = Path(self.run.folder), Path(step.folder).parts
+        # Claude Code reports the folder that the line's `cd` has already led to.
+        is_there = reported.parts[-len(moved) :] == moved
+        return os.path.normpath(reported if is_there else reported / step.folder)
 
     def match(self, cited: Sequence[Step]) -> Match | None:
         # Most runs are of other programs, and need not be parsed.

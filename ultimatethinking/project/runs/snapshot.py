@@ -121,11 +121,17 @@ def _changes(root: Path, then: Snapshot, now: Snapshot) -> Iterator[str]:
     recommitted = Git(root).between(then.commit, now.commit)
     reader = _Reader(root, now.commit)
     for path in {*then.files, *now.files, *recommitted}.difference(now.submodules):
+        is_new_in_commit = path in recommitted and recommitted[path][0] is None
         if path in then.files:
             # Against the file itself, since a commit may have converted its line ends.
             before = then.files[path]
             after = now.files[path] if path in now.files else reader.state(path, None)
             same = before.same_content(after) if before and after else before == after
+            # An untracked file that is still there, and that git does not list, is ignored.
+            is_listed = path in now.files or is_new_in_commit
+            same |= bool(before and after and not before.committed and not is_listed)
+        elif is_new_in_commit and is_tool_litter(path):
+            same = True  # It was left out of the snapshot, and `git add -A` has swept it up.
         elif path in now.files:
             same = _is_as_committed(now.files[path], recommitted.get(path))
         else:
