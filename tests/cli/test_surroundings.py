@@ -29,6 +29,7 @@ def shell(script):
         (f"{PING} | THINK > /dev/full", "No space left"),
         ("THINK demo > /dev/full", "No space left"),
         ("THINK sessions --dir '~nouser/x'", "--dir"),
+        ("THINK demo --dir '~nouser/x'", "--dir"),
         ("THINK install codex --dry-run --dir '~nouser/x'", "home folder is not known"),
         ("mkdir gone && cd gone && rmdir ../gone && THINK sessions", "working directory"),
         ("mkdir gone && cd gone && rmdir ../gone && THINK doctor", "working directory"),

@@ -3,7 +3,7 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from ultimatethinking.config import working_directory
+from ultimatethinking.config import store_directory, working_directory
 
 if TYPE_CHECKING:
     from ultimatethinking.cli.demo.story import Step
@@ -22,8 +22,9 @@ def run(args: argparse.Namespace) -> int:
     from ultimatethinking.cli.demo.story import FIRST_DAY, SECOND_DAY
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        directory = store_directory(args.dir or scratch)
         # The workspace is named, because in the home folder nothing would be recalled.
-        flags = ["--dir", args.dir or scratch, "--workspace", str(working_directory())]
+        flags = ["--dir", str(directory), "--workspace", str(working_directory())]
         for day in (FIRST_DAY, SECOND_DAY):
             play(day, flags, _show)
     return 0
