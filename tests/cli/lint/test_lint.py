@@ -149,6 +149,17 @@ def test_an_export_gives_the_findings_that_the_server_gave(store, seed):
     assert [finding["message"] for finding in run("lint", "s.json", "--json").json] == logged
 
 
+def test_an_objection_that_a_revision_took_over_is_still_open_in_an_export(store):
+    calls = [
+        thought("Use the queue.", 1, counterArguments=["It is costly"]),
+        thought("Use the small queue.", 2, isRevision=True, revisesThought=1),
+        thought("Done.", 3, nextThoughtNeeded=False),
+    ]
+    record(store, "s", [("sequential_thinking", call) for call in calls])
+    run("export", "s", "-o", "s.json")
+    assert [finding["code"] for finding in run("lint", "s.json", "--json").json] == ["open-items"]
+
+
 def test_links_to_thoughts_that_a_mirror_lacks_are_no_fault(store):
     calls = [thought(f"Step {n}", n, references=[n - 1]) for n in range(1, 9)]
     record(store, "s", [("sequential_thinking", call) for call in calls], max_history_size=3)

@@ -3,6 +3,7 @@
 from itertools import count
 from typing import cast
 
+from ultimatethinking.checks.ambiguous_reference import AmbiguousReference
 from ultimatethinking.cli.lint.report import SECRET_CODE, Report, redacted
 from ultimatethinking.config import Settings
 from ultimatethinking.ledger import fold, window
@@ -13,6 +14,7 @@ from ultimatethinking.ledger.export.document import whole_ledger
 from ultimatethinking.ledger.goals import goal_items
 from ultimatethinking.ledger.kinds import REFUTABLE, Kind, kind_of
 from ultimatethinking.ledger.model import OPENING_FIELDS, Goal, Item, Json, Node, same_text_key
+from ultimatethinking.ledger.revisions import carried_items
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.plugin.builtin import CallInfo, CallView
 from ultimatethinking.project.files import CallFiles
@@ -26,6 +28,7 @@ class ExportReplay:
     def __init__(self, document: Json, settings: Settings, checks: CheckRunner) -> None:
         self.final = whole_ledger(document)
         self._checks, self._ledger = checks, Ledger()
+        self._disabled = settings.disabled_checks
         self._ledger.evicted_count = self.final.evicted_count
         self._unused_numbers = count(self.final.counters.get(Kind.FINDING, 0) + 1)
         self._call = CallInfo(
@@ -59,6 +62,10 @@ class ExportReplay:
         if not any(finding["code"] == SECRET_CODE for finding in findings):
             # The credential was replaced at the time, so only the finding is left of it.
             findings += [f.as_reply() for f in node.findings if f.code == SECRET_CODE]
+        for place, found in enumerate(node.findings):
+            # That check needs the links as they were sent, and an export has them resolved.
+            if found.code == AmbiguousReference.code and found.code not in self._disabled:
+                findings.insert(place, found.as_reply())
         report.add(line, findings, node)
 
     def _keep_ids(self, findings: list[Json], node: Node) -> None:
@@ -79,12 +86,15 @@ class ExportReplay:
         return [target for target in targets if target not in lost]
 
     def _own_items(self, node: Node) -> list[NamedItem]:
-        """Those that it came with. A review may have added objections since."""
+        """Those that it came with or took over. A review may have added objections since."""
         sent = {
             (kind, same_text_key(text))
             for name, kind in OPENING_FIELDS.items()
             for text in node.fields.get(name, ())
         }
+        for revised in self._ledger.nodes_of(node.revises):
+            carried = carried_items(self._ledger, revised, node.fields)
+            sent.update((item.kind, same_text_key(item.text)) for item in carried)
         raised = self.final.items_of([node])
         return [
             self._logged(item)
