@@ -41,11 +41,16 @@ FAILED_TESTS = (
     "pytest after the fix was applied: 2 failed, 8 passed (the status was 1)",
     "\x1b[31m2 failed\x1b[0m, \x1b[32m8 passed\x1b[0m",
     "npm test: 37/40 passed",
+    *("7 failed", "Tests failed: 3", "go test ./...: FAIL", "FAILED tests/test_a.py"),
+    "$ pytest tests/original/test_a.py -k 'known' => 2 failed, 3 passed",
+    "pytest: 7 failed, 113 passed; then ruff: ok",
 )
 FAILED_BUILDS = (
     "[INFO] BUILD FAILURE",
     "BUILD FAILED in 4s",
     "Build FAILED.",
+    "npm run build: Build failed",
+    "error: aborting due to 1 previous error",
     "error: could not compile `app` (bin) due to 2 previous errors",
     "make: *** [Makefile:12: all] Error 2",
     "ninja: build stopped: subcommand failed.",
@@ -109,6 +114,15 @@ def test_other_talk_of_failure_is_no_summary(text):
         "It returns None when the key is absent, and the tests pass.",
         "The tests all pass, but the docs are still to do.",
         "All tests pass without changes to the API.",
+        *("No tests fail.", "All test cases pass.", "`npm test` passes.", "The tests have passed."),
+        *("I can confirm that all tests pass.", "The fix makes all tests pass."),
+        *("Fixed the failing test; all tests pass now", "The previously failing tests now pass."),
+        "The failure was caused by a missing import. All tests pass.",
+        "The login fails when the token expires. I refresh it, and all tests pass.",
+        "Added a retry on failure and all tests pass.",
+        "All tests pass, including the one that was failing.",
+        "I removed an unrelated import. All tests pass.",
+        "Fixed 3 type errors; all tests pass.",
     ],
 )
 def test_ways_to_say_that_tests_pass(claim):
@@ -124,6 +138,13 @@ def test_ways_to_say_that_tests_pass(claim):
         *("The tests pass except for the network ones.", 'The PR says "all tests pass".'),
         *("The tests pass; the 7 failures are in the docs plug-in.", "The tests pass a mock in."),
         *("The tests pass on main.", "Run it again and check that the tests pass."),
+        *("The relevant tests pass.", "The tests pass, but not the network ones."),
+        *("The tests pass (7 need a database).", "The tests pass. The others are pre-existing."),
+        "The unit tests pass but the integration tests do not.",
+        "Fixed the parser, but test_dates still fails. The parser tests pass.",
+        "Fixed the parser and its tests pass, though some network tests fail.",
+        "The tests pass. I have not fixed the failures in the docs plug-in.",
+        "The cache made 7 tests fail. With it cleared, all tests pass.",
         "If we pin the version and clear the cache, the tests pass.",
     ],
 )
@@ -149,6 +170,9 @@ def test_statements_that_a_failure_does_not_contradict(statement):
         (["12 passed", "tests/test_cli.py:9 \"assert out == '1 failed, 2 passed'\""], False),
         (["pytest: 7 failed, 113 passed", "pytest: all passed"], False),
         (["FAILED (failures=2)", "OK"], False),
+        (["pytest: 7 failed", "fixed, reran: 0 failed"], False),
+        (["pytest: 120 passed", "prior to the fix: 7 failed, 113 passed"], False),
+        (["pytest: 120 passed, down from 7 failed"], False),
         (["make: *** [all] Error 2", "make: exit 0"], False),
         (["pytest: 7 failed, 113 passed", "make: exit 0", "jest: OK"], True),
         (["before: 120 passed", "after: 7 failed, 113 passed"], True),
@@ -176,6 +200,8 @@ def test_a_claim_about_some_tests_may_be_about_the_run_that_passed():
         *("a 4,736-case fuzz found no mismatch", "fuzz.py: 5405 cases, 0 bad", "120 passed"),
         *("p99 fell from 900 ms to 40 ms", "$ python repro.py => ok", "ran it on both inputs"),
         *("the suite is green", "RSS stays at 64 MB", "repro.py prints True", "2.1x faster"),
+        *("latency dropped from 900 to 40", "tried 50 files and none crashed", "curl returns 200"),
+        "ran 4,736 generated cases; the output should match, and did",
     ],
 )
 def test_a_run_or_a_measurement_is_a_trial(evidence):
@@ -188,6 +214,7 @@ def test_a_run_or_a_measurement_is_a_trial(evidence):
         *('src/pool.py:4 "timeout = 30s"', "tests/test_pool.py:12", "read the parser"),
         *("the docs say the limit is 10 MB", "will run the tests on 3 machines", "issue #12"),
         *("not tested", "the request timed out", "it uses version 2.4 of the library"),
+        *("the timeout is set to 30s", "I am 95% sure", "it should take 40 ms"),
     ],
 )
 def test_what_was_read_or_planned_is_no_trial(evidence):

@@ -46,11 +46,13 @@ _NOUN_FOLLOWS = (
 # Summaries that are no tally, each as (stage, failed, pattern).
 _FORMS = (
     (Stage.TESTS, True, r"\bFAILED \((?:failures|errors|unexpected successes)=[^)\n]{1,99}\)"),
-    (Stage.TESTS, True, r"\bFAILED \S{1,200}?::\S{1,200}"),  # pytest
+    (Stage.TESTS, True, r"\bFAILED \S{1,200}?(?:::\S{1,200}|\.py\b)"),  # pytest
     (Stage.TESTS, True, r"--- FAIL: \S{1,200}"),  # go test
     (Stage.TESTS, True, r"\bFAIL\s{1,9}+\S{1,200}+\s{1,9}+(?:[\d.]{1,12}s\b|\[\w{5} failed\])"),
     (Stage.TESTS, True, r"\bFAIL[ \t]{1,9}+[\w.-]{1,99}+/\S{1,200}"),  # a package or a file
     (Stage.TESTS, True, r"\bFAIL {1,3}+\S{1,200}?\.(?:test|spec)\.[cm]?[jt]sx?"),  # jest, vitest
+    (Stage.TESTS, True, r"\bgo test\b[^\n]{0,80}?\bFAIL\b"),
+    (Stage.TESTS, True, rf"(?i)\b(?:tests failed|failed tests): {_SOME}"),
     (Stage.TESTS, True, r"\btest result: FAILED\b"),  # cargo
     # Maven, PHPUnit and dotnet put the name before the count.
     (
@@ -75,7 +77,9 @@ _FORMS = (
     ),
     (Stage.TESTS, False, r"\[ {1,2}PASSED {1,2}\] \d{1,9} tests?|(?:#|\u2139) fail {1,2}0\b"),
     (Stage.BUILD, True, r"\b(?:BUILD FAIL(?:URE|ED)|Build FAILED|COMPILATION ERROR)\b"),
-    (Stage.BUILD, True, r"\berror: could not compile\b|\bninja: build stopped\b"),
+    (Stage.BUILD, True, r"\berror: (?:could not compile|aborting due to)\b"),  # cargo, rustc
+    (Stage.BUILD, True, r"\bninja: build stopped\b|\bFAILURE: Build failed\b"),
+    (Stage.BUILD, True, r"(?m)(?:^|(?<=[:>] ))[Bb]uild failed(?=[.!]?$| in \d)"),
     (Stage.BUILD, True, r"make(?:\[\d\])?: \*\*\* \[[^\]\n]{1,200}\] Error \d++(?! \(ignored)"),
     (Stage.BUILD, True, r"\berror TS\d{4,5}\b|\bFailed to compile\b"),
     (Stage.BUILD, True, rf"\btsc\b[^\n]{{0,80}}?\s{{1,3}}(?:[Ff]ound )?{_SOME} errors?"),
@@ -114,7 +118,10 @@ def _tally_fails(text: str, start: int, end: int) -> bool | None:
     if regex(_NOUN_FOLLOWS).match(text, end) and not has_parts and "test" not in tally:
         return None
     by_a_runner = bool(regex(RUNNERS).search(line))
-    if not (has_passes or by_a_runner or regex(_NAMES_TESTS).search(line) or is_timed):
+    stands_alone = start == 0 and end >= len(text) - 1
+    if not (
+        has_passes or by_a_runner or is_timed or stands_alone or regex(_NAMES_TESTS).search(line)
+    ):
         return None
     if regex(rf"{_SOME}(?:(?:/| of | out of )\d++)? (?:{_CASES} )?fail").search(tally):
         return True

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from ultimatethinking.prose.admissions import admits_failure, speaks_of_failure
 from ultimatethinking.prose.citations import without_cited_lines
 from ultimatethinking.prose.runner_summaries import RUNNERS, Stage, Summary, read_summaries
 from ultimatethinking.prose.surroundings import (
@@ -18,19 +19,22 @@ _MOST_CLAIMS = 20
 _MOST_SUMMARIES = 20  # of one evidence entry, whose last ones sum up the rest
 
 _MAY_FAIL = r"fail|error|build stopped|\d(?:/| of | out of )\d"
+_FAILURE_COUNT = r"(?i)\b[1-9]\d*+(?= (?:tests? )?(?:fail|error))"
 _COLOUR = r"\x1b\[[\d;]{0,20}m"
 
 # A claim is a subject, a few linking words and a word of success, as in "tests are now passing".
 _LINK = (
-    r"(?: (?:all|now|still|again|also|is|are|was|were|do|does|stays?|remains?|went|runs?|ran)){0,3}"
+    r"`?(?: (?:all|now|still|again|also|is|are|was|were|do|does|has|have|stays?|remains?|went"
+    r"|runs?|ran|continues? to|keeps?)){0,3}"
 )
 _PASSES = r"(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?|ok)"
 _CLAIMS = {
     Stage.TESTS: (
-        rf"(?i)\b(?:tests|specs|suites?|test run|CI|everything|pytest|jest|vitest|rspec"
+        rf"(?i)\b(?:tests|specs|suites?|test (?:run|cases)|CI|everything|pytest|jest|vitest|rspec"
         rf"|(?:every|go|cargo|npm|make|mvn|dotnet) test|all(?: \d++)?)(?: and (?:the )?\w++)?"
         rf"{_LINK} {_PASSES}\b"
         r"|\bpass(?:es|ed) (?:all|the)(?: \w++){0,2} (?:tests|suite)\b"
+        r"|\bno (?:tests? (?:fails?|failed|failures|(?:is|are) failing)|failing tests)\b"
     ),
     Stage.BUILD: (
         rf"(?i)\b(?:builds?|compilation|tsc|type ?check|CI|everything)(?: and (?:the )?\w++)?"
@@ -42,39 +46,32 @@ _CLAIMS = {
 # Words earlier in the sentence that make it a plan, a condition, a denial or a part of the truth.
 _NOT_ASSERTED = (
     r"(?i)\b(?:if|whether|once|until|unless|when|should|must|needs?|will|would|could|might|may|let"
-    r"|make|makes|making|get|ensure|verify|check|confirm|see|hope\w*|expect\w*|want|goal|aim|todo"
-    r"|assum\w+|suppos\w+|claim\w*|says?|said|thought|not|never|before|previously|earlier)\b"
+    r"|make|making|get|ensure|verify|check|(?<!\bI )(?<!\bcan )(?:confirm|see)|hope\w*|expect\w*"
+    r"|want|goal|aim|todo|assum\w+|suppos\w+|claim\w*|says?|said|thought|not|never|before"
+    r"|previously(?! fail)|earlier)\b"
     r"|['’]ll\b|n['’]t\b"
     r"|\b(?:no|none|most|some|few|many|only|other|remaining|rest|half|almost|nearly|\d++ "
     r"(?:out )?of)\b[\w ]{0,30}$"
+    r"|\b(?:relevant|related|affected|targeted) $"
 )
 # Such an opening governs the whole sentence, as in "If we pin it and rebuild, the tests pass".
 _OPENS_A_PLAN = (
-    r"(?i)\W*+(?:(?:\w++\W++)?(?:if|once|when|until|unless|before|previously)"
+    r"(?i)\W*+(?:(?:\w++\W++)?(?:if|once|when|until|unless|before|previously(?! fail))"
     r"|(?:\w++\W++){0,3}?(?:let|will|ll|should|must|need|want|goal|next|todo|plan))\b"
 )
 # Words later in the sentence that limit the claim.
-_LIMITED = r"(?i)\b(?:except|apart from|other than|besides|save for|only|locally)\b"
+_LIMITED = r"(?i)\b(?:except|apart from|other than|besides|save for|but not|only|locally)\b"
 # The other sense of the verb, as in "the tests pass a mock".
 _PASSES_SOMETHING = r" (?:a|an|the|through|to|\W*['\"`])(?!\w)"
 # What comes before "tests" when all are meant, and not only "the parser tests".
 _WHOLE_SUITE = (
     r"(?i)(?:^|[^\w\s`]|\b(?:all|the|full|whole|entire|existing|test|and|so|that|now|\d++))\s*+$"
 )
-# A thought that speaks of a failure has owned up to it, unless it only says "no failures".
-_ADMITS_FAILURE = (
-    r"(?i)\b(?:fail\w*|flak\w+|pre-?existing|unrelated|(?:is|are|still|remains?) (?:red|broken)"
-    r"|[1-9]\d*+ (?:\w++ )?errors?|errors? (?:are|is|remains?) (?:\w++ )?(?:known|old|expected"
-    r"|left))\b"
-)
-_DENIES_FAILURE = (
-    r"(?i)\b(?:no|0|zero|none|nothing|without|not a single)(?: (?:more|longer|new|any|tests?)){0,2}"
-    r" (?:fail\w*|flak\w+)"
-)
 # Words beside a run that say it was of other code than the claim is about.
 _OTHER_CODE = (
     r"(?i)\b(?:before|previous(?! errors?)\w*|earlier|original\w*|initial\w*|baseline|at first"
-    r"|first run|used to|without|pre-(?:fix|patch|change)|unpatched|unfixed|unmodified"
+    r"|first run|used to|prior to|yesterday|(?:up|down) from|without"
+    r"|pre-(?:fix|patch|change)|unpatched|unfixed|unmodified"
     r"|revert\w*|stash\w*|old"
     r"|(?:on|at|against) (?:origin/)?(?:main|master|trunk|HEAD|upstream|v?\d++\.\d)|mutant"
     r"|mutat\w+|reintroduc\w+|with the bug|(?:fix|patch|change) (?:removed|undone|disabled))\b"
@@ -93,7 +90,13 @@ _THEN = (
 )
 _BECOMES = r"->|=>|→|^ to $"
 _SUITES = r"(?i)\b(?:unit|integration|e2e|end-to-end|smoke|frontend|backend|doctests?)\b"
-_PLAIN_SUCCESS = r"(?i)\b(?:pass(?:es|ed|ing)?|green|ok|clean|succeed(?:s|ed)|exit(?: code)?:? 0)\b"
+_PLAIN_SUCCESS = (
+    r"(?i)\b(?:pass(?:es|ed|ing)?|green|ok|clean|succeed(?:s|ed)|exit(?: code)?:? 0|0 fail\w*)\b"
+)
+# A success of one of these says nothing about the tests or the build.
+_LINTERS = r"(?i)\b(?:\w*lint\w*|ruff|mypy|pyright|flake8|black|prettier|clippy|vet|format\w*)\b"
+# A path or a quoted argument, whose words say nothing about the run: "pytest tests/old -k 'known'".
+_ARGUMENT = r"(?<!\S)(?!origin/|upstream/)[\w.-]++/[\w.]\S*+|-\w (?:'[^']*+'|\"[^\"]*+\")"
 _SUBJECTS = {
     Stage.TESTS: r"(?i)\ball (?:the )?tests\b|\bsuite\b|^\W*(?:ok|all (?:pass|green)\w*)\W*$",
     Stage.BUILD: r"(?i)\b(?:make|ninja|tsc|build|compil\w+)\b",
@@ -123,11 +126,14 @@ def contradiction(
     if not any(regex(_MAY_FAIL).search(text.lower()) for text in evidence):
         return None
     claims = list(dict.fromkeys(claim for text in statements for claim in _claims(text, evidence)))
-    if not claims or any(_admits_failure(text) for text in (*statements, *caveats)):
+    if not claims:
         return None
     outputs = (regex(_COLOUR).sub("", without_cited_lines(text)) for text in evidence)
     entries = [(text, list(_runs(text))) for text in outputs]
     failures = _standing_failures(entries)
+    counts = {n for run in failures for n in regex(_FAILURE_COUNT).findall(run.text)}
+    if any(admits_failure(text, counts) for text in (*statements, *caveats)):
+        return None
     counted = (run.summary for _, runs in entries for run in runs if not run.is_excused)
     some_pass = {summary.stage for summary in counted if not summary.failed}
     for stage, is_of_all in claims:
@@ -153,7 +159,7 @@ def _claims(text: str, evidence: Sequence[str]) -> Iterator[tuple[Stage, bool]]:
                 # "They pass without changes" is about this code, unlike "they pass on main".
                 or regex(_OTHER_CODE).match(after.lstrip(" (").removeprefix("without"))
                 or regex(_PASSES_SOMETHING).match(after)
-                or quotation_around(text, match.start() + 1)
+                or quotation_around(text, match.end() - 1)
                 or _is_a_true_count(before, evidence)
             ):
                 yield stage, bool(regex(_WHOLE_SUITE).search(before))
@@ -161,7 +167,7 @@ def _claims(text: str, evidence: Sequence[str]) -> Iterator[tuple[Stage, bool]]:
 
 def _is_asserted(before: str) -> bool:
     """The opening of a sentence governs all of it, and any other word only its own clause."""
-    clause = regex(r",? (?:and|so) ").split(before)[-1]
+    clause = regex(r",? (?:and|so) |, (?=all )").split(before)[-1]
     return not (regex(_NOT_ASSERTED).search(clause) or regex(_OPENS_A_PLAN).match(before))
 
 
@@ -169,10 +175,6 @@ def _is_a_true_count(before: str, evidence: Sequence[str]) -> bool:
     """As in "113 tests pass" beside "7 failed, 113 passed". "All 113" says more than that."""
     count = regex(r"(?i)(?<!all )\b(\d++) (?:\w++ )?$").search(before)
     return bool(count and any(f"{count[1]} pass" in text for text in evidence))
-
-
-def _admits_failure(text: str) -> bool:
-    return bool(regex(_ADMITS_FAILURE).search(regex(_DENIES_FAILURE).sub(" ", text)))
 
 
 def _runs(text: str) -> Iterator[_Run]:
@@ -186,6 +188,7 @@ def _runs(text: str) -> Iterator[_Run]:
             lead = regex(r"[,;\n]|\. ").split(lead, maxsplit=1)[-1]
         else:  # A label opens the entry, and long output may come between it and the summary.
             lead = lead if len(lead) < 2 * REACH else f"{lead[:REACH]} {lead[-REACH:]}"
+        lead = regex(_ARGUMENT).sub(" ", lead)
         trail = text[summary.end : summary.end + REACH].partition("\n")[0]
         if summaries[position + 1 : position + 2]:
             gap = summaries[position + 1].start - summary.end
@@ -219,7 +222,7 @@ def _standing_failures(entries: list[tuple[str, list[_Run]]]) -> list[_Run]:
         rest = text[own[-1].summary.end :] if own else text
         if _ends_in_success(regex(_BECOMES).sub("then", rest) if own else rest):
             failures = []
-        elif not own and regex(_PLAIN_SUCCESS).search(text) and not _admits_failure(text):
+        elif not own and regex(_PLAIN_SUCCESS).search(text) and not speaks_of_failure(text):
             failures = [failure for failure in failures if not _is_about(text, failure)]
     return failures
 
@@ -239,4 +242,5 @@ def _is_about(success: str, failure: _Run) -> bool:
 def _ends_in_success(text: str) -> bool:
     """An "after" in the writer's own words, as in "after the fix: all green"."""
     then = regex(_THEN).search(text)
-    return bool(then and regex(_PLAIN_SUCCESS).search(text, then.end(), then.end() + REACH))
+    success = then and regex(_PLAIN_SUCCESS).search(text, then.end(), then.end() + REACH)
+    return bool(then and success and not regex(_LINTERS).search(text, then.end(), success.start()))
