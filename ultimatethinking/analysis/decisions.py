@@ -17,6 +17,8 @@ BEST_SCORE = 10
 _DECIMALS = 6
 _FLOAT_DIGITS = 15
 _THRESHOLD_DIGITS = 3
+# The criteria share this many bits of exactness. No matrix has over 100, so each gets at least 128.
+_EXACT_BITS = 12_800
 _LARGEST_WEIGHT = 10**18  # that an argument can have
 _LARGEST_SHOWN = 10**300  # A dominated option can lie further below 0 than a float reaches.
 
@@ -51,6 +53,16 @@ class _Column:
     points: list[int]
     denominator: int
 
+    def within(self, bits: int) -> "_Column":
+        """Rounded down to that many binary places, if it needs more.
+
+        The criteria's denominators multiply. A hundred that each span 300 orders of magnitude would
+        give numbers of 30,000 digits, and take seconds.
+        """
+        if self.denominator.bit_length() <= bits:
+            return self
+        return _Column([(point << bits) // self.denominator for point in self.points], 1 << bits)
+
 
 @dataclass(frozen=True)
 class _Flip:
@@ -72,7 +84,9 @@ class Decision:
         self._dominated = _dominated(criteria, options)
         self._contenders = [i for i in range(len(options)) if i not in self._dominated]
         self._columns = [
-            _scaled(criterion.kind, [option.scores[index] for option in options], self._contenders)
+            _scaled(
+                criterion.kind, [option.scores[index] for option in options], self._contenders
+            ).within(_EXACT_BITS // len(criteria))
             for index, criterion in enumerate(criteria)
         ]
         # The weighted sum of option `i` is `self._sums[i] / self._denominator`.

@@ -151,15 +151,21 @@ def test_a_threshold_is_rounded_away_from_the_present_weight(agent, weights, row
     assert agent.export()["records"][0]["data"]["thresholds"][0] == threshold
 
 
-def test_a_large_matrix_of_floats_makes_few_long_fractions(agent, monkeypatch):
+@pytest.mark.parametrize("smallest_power", [0, -300])
+def test_a_large_matrix_of_floats_makes_few_long_fractions(agent, monkeypatch, smallest_power):
     """Reducing a fraction of thousands of digits is the slow step, so those are counted."""
     rng = random.Random(1)
     criteria = [{"name": f"c{i}", "weight": rng.random(), "kind": "cost"} for i in range(100)]
-    options = [{"name": f"o{i}", "scores": [rng.random() for _ in criteria]} for i in range(100)]
+
+    def scores():
+        return [rng.random() * 10.0 ** rng.randint(smallest_power, 0) for _ in criteria]
+
+    options = [{"name": f"o{i}", "scores": scores()} for i in range(100)]
     gcd, sizes = math.gcd, []
     monkeypatch.setattr(math, "gcd", lambda a, b: sizes.append(min(abs(a), abs(b))) or gcd(a, b))
     assert agent.call("decision_matrix", criteria=criteria, options=options)["winner"]
-    assert 0 < sum(size > 10**100 for size in sizes) < 2000
+    assert sum(size > 10**100 for size in sizes) < 2000
+    assert max(sizes).bit_length() < 15_000
 
 
 def test_decimal_weights_tie_exactly(agent):
