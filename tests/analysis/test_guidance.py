@@ -68,3 +68,11 @@ def test_an_untested_hypothesis_is_to_be_tested_the_surest_first(new_server):
 def test_a_likely_hypothesis_with_evidence_may_be_concluded(agent):
     agent.think("It is the cache.", category="hypothesis", evidence=["hit rate 3%"])
     assert agent.call("reasoning_guidance")["move"] == "conclude"
+
+
+def test_a_guess_with_no_category_is_tested_first(agent):
+    agent.think("Maybe it is the cache.", confidence=30)
+    reply = agent.call("reasoning_guidance")
+    assert (reply["move"], reply["about"]) == ("test-hypothesis", ["t1"])
+    agent.think("Flushing cured it.", evidence=["a rerun"])
+    assert agent.call("reasoning_guidance")["move"] == "conclude"

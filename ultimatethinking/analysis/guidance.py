@@ -114,6 +114,10 @@ def _test_hypothesis(ledger: Ledger) -> Json | None:
     """With no conclusion, and no hypothesis ready to become one, the surest is tested first."""
     conclusion = final_conclusion(ledger)
     hypotheses = [n for n in ledger.chain_thoughts() if n.active and n.category == "hypothesis"]
+    last = ledger.last_thought
+    # A caller who sends no categories shows a guess only by its low confidence.
+    if last and last.active and not last.category and stated_confidence(last) < EVEN_ODDS:
+        hypotheses.append(last)
     if not hypotheses or (conclusion and conclusion.active):
         return None
     evidenced = resting_on(ledger, evidence_test(ledger))

@@ -11,6 +11,7 @@ from ultimatethinking.ledger.kinds import CHALLENGES, DOUBTS, Kind
 from ultimatethinking.ledger.model import Item, Json, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.witnesses import evidence_test, witnesses_of
+from ultimatethinking.prose.reasons import gives_reasons
 from ultimatethinking.prose.text import listed
 
 
@@ -63,7 +64,11 @@ class Standing:
 
     @cached_property
     def has_reasoning(self) -> bool:
-        return any("reasoning" in node.fields for node in self.support)
+        """Most callers write their reasons in the thought itself, and never send `reasoning`."""
+        return any(
+            "reasoning" in node.fields or (node.is_thought and gives_reasons(node.text))
+            for node in self.support
+        )
 
     @cached_property
     def breaks(self) -> list[Json]:

@@ -93,3 +93,17 @@ def test_arguments_that_would_be_lost_are_refused(agent, arguments, message):
     agent.think("It is the cache.")
     with pytest.raises(Refusal, match=message):
         verify(agent, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("It is slow because every read misses the cache.", "supported"),
+        ("Every read misses the cache, so the disk is the limit.", "supported"),
+        ("Jeder Zugriff verfehlt den Cache. " * 10, "supported"),
+        ("So it is the cache. It has been slow since May.", "gaps"),
+    ],
+)
+def test_reasons_in_the_prose_are_reasoning(agent, text, verdict):
+    agent.think(text, evidence=["hit rate 3%"], nextThoughtNeeded=False)
+    assert verify(agent)["verdict"] == verdict
