@@ -223,6 +223,7 @@ def fix(path, fixed):
         ('src/cap.py:2 "limit = 20"', 'src/cap.py:2 "limit = 20"', False),
         ('src/cap.py:2 "limit = 20"', './src/cap.py:1-2 "LIMIT=20"', False),
         ("src/cap.py:2", 'src/cap.py:2 "limit = 20"', False),
+        ("src/cap.py:1-2", 'src/cap.py:2 "= 20"', False),
         ('src/cap.py:2 "limit = 20"', 'src/cap.py:2 "limit = 30"', True),
         ('src/cap.py:2 "limit = 20"', 'src/cap.py:40 "limit = 20"', True),
         ('src/cap.py:2 "limit = 30"', 'src/cap.py:2 "limit = 30"', True),
@@ -248,3 +249,26 @@ def test_a_citation_that_holds_in_the_last_commit_is_not_broken(agent, workspace
     evidence = ['src/cap.py:2 "limit = 20"', 'src/cap.py:1 "limit = 30"']
     (finding,) = agent.think("That was the cause.", evidence=evidence)["findings"]
     assert finding["message"].startswith("src/cap.py:1 ")
+
+
+@pytest.mark.parametrize("is_fixed", [True, False])
+def test_lines_named_in_prose_may_be_quoted_once_they_are_fixed(agent, workspace, is_fixed):
+    (workspace / "src").mkdir(exist_ok=True)
+    (path := workspace / "src/cap.py").write_text("a = 1\nlimit = 21\n")
+    agent.think("The cap at src/cap.py:2 is too low.")
+    if is_fixed:
+        fix(path, FIXED["quote"])
+    reply = agent.think("That was the cause.", evidence=['src/cap.py:2 "limit = 20"'])
+    assert codes(reply) == ([] if is_fixed else ["broken-citation"])
+
+
+def test_a_citation_that_held_before_the_window_is_not_broken(new_agent, workspace, tmp_path):
+    agent = new_agent(tmp_path / "store", max_history_size=2)
+    (workspace / "src").mkdir(exist_ok=True)
+    (path := workspace / "src/cap.py").write_text("a = 1\nlimit = 20\n")
+    evidence = ['src/cap.py:2 "limit = 20"']
+    agent.think("The cap is too low.", evidence=evidence)
+    fix(path, FIXED["quote"])
+    for text in ("I changed it.", "Run it again.", "It is quick."):
+        agent.think(text)
+    assert codes(agent.think("That was the cause.", evidence=evidence)) == []

@@ -44,3 +44,24 @@ def test_through_a_premise(new_agent, tmp_path, premise, verdict):
     agent.think("It would be cold at start.", **premise)
     agent.think("Warm the cache.", references=["t6"], **SOUND)
     assert verdicts(agent)[0] == verdict
+
+
+def test_any_thought_that_is_verified_is_judged_so(new_agent, tmp_path):
+    agent = new_agent(tmp_path / "store", max_history_size=3)
+    push_out_a_refuted_guess(agent)
+    agent.think("Warm the cache.", references=["t1"], reasoning="It fits.")
+    for _ in range(2):
+        gaps = agent.call("verify_conclusion")["gaps"]
+        assert [gap["about"][0] for gap in gaps if gap["code"] == "error"] == ["t6"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "verdict"),
+    [("verify_conclusion", "unsupported"), ("completeness_check", "incomplete")],
+)
+def test_a_conclusion_that_was_stored_unchecked(new_agent, tmp_path, tool, verdict):
+    store = tmp_path / "store"
+    writer = new_agent(store, max_history_size=3, disabled_checks=["stale-premise"])
+    push_out_a_refuted_guess(writer)
+    session = writer.think("Warm the cache.", references=["t1"], **SOUND)["sessionId"]
+    assert new_agent(store).call(tool, sessionId=session)["verdict"] == verdict

@@ -1,10 +1,12 @@
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
 from pathlib import PurePosixPath
 
 from ultimatethinking.checks.changed_citation import ChangedCitation
-from ultimatethinking.ledger.model import Node
+from ultimatethinking.ledger.anchors import anchors_of
+from ultimatethinking.ledger.model import Node, prose_of
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Check, Finding, Thought, View
@@ -24,6 +26,7 @@ from ultimatethinking.prose.citations import (
     read_citations,
     says_absent,
 )
+from ultimatethinking.prose.path_mentions import read_places
 from ultimatethinking.prose.run_citations import read_run_citation
 from ultimatethinking.prose.surroundings import regex, sentence_after, sentence_before
 from ultimatethinking.prose.text import shorten
@@ -47,7 +50,8 @@ class BrokenCitation(Check):
         "longer one in the workspace, a path whose first folder is not there, and a file said "
         "to be missing.\n\n"
         "Fixing what you cited is no fault: a citation passes if it held in an earlier thought "
-        "of the window, or holds in the file's last commit.\n\n"
+        "of the session, or holds in the file's last commit. If an earlier thought named the "
+        "lines without quoting them, and they have changed since, any quote of them passes.\n\n"
         "Agents move while the server stays, so it also passes if it holds from the checkout's "
         "top, or in another of the [project's](sessions.md) worktrees.\n\n"
         "Only regular text files inside those folders are opened, with links resolved: at most "
@@ -78,16 +82,18 @@ class BrokenCitation(Check):
         citations = [c for c in read_citations(node_of(thought).evidence) if not c.excused]
         if not citations or not (files := call_of(view).files()):
             return
+        whole = cache(call_of(view).whole_session)
         for citation in citations:
             if any(_may_hold(folder, citation) for folder in files.everywhere()):
                 continue
             faults = _faults(files, citation, thought.text)
             if not faults or any(_fits_a_namesake(f, citation) for f in files.everywhere()):
                 continue
-            if not any(
-                _held_earlier(ledger_of(view), node_of(thought), folder, citation)
-                or _holds_in_last_commit(folder, citation)
-                for folder, _ in faults
+            folders = [folder for folder, _ in faults]
+            earlier = islice(_earlier_thoughts(view, node_of(thought), citation, whole), _LOOK_BACK)
+            if not (
+                any(_held_in(view, each, f, citation) for each in earlier for f in folders)
+                or any(_holds_in_last_commit(folder, citation) for folder in folders)
             ):
                 yield Finding(f"{citation} {faults[0][1]}.")
 
@@ -101,34 +107,64 @@ def _misquoted_runs(view: View, node: Node) -> Iterator[Finding]:
             )
 
 
-def _held_earlier(ledger: Ledger, node: Node, files: ProjectFiles, citation: Citation) -> bool:
-    """Whether an earlier thought cited the same, and was checked without fault at the time."""
-    path = files.relative(citation.path)
-    name = PurePosixPath(citation.path).name
-    citing_the_file = (
-        earlier
-        for earlier in reversed(ledger.thoughts.values())
-        if earlier is not node and any(name in text for text in earlier.evidence)
+def _earlier_thoughts(
+    view: View, node: Node, citation: Citation, whole: Callable[[], Ledger | None]
+) -> Iterator[Node]:
+    """Those that name the file, newest first. The store is read only if the window's run out."""
+    ledger, name = ledger_of(view), PurePosixPath(citation.path).name
+
+    def names_the_file(earlier: Node) -> bool:
+        return any(name in text for text in prose_of(earlier.fields))
+
+    yield from (
+        n for n in reversed(ledger.thoughts.values()) if n is not node and names_the_file(n)
     )
-    for earlier in islice(citing_the_file, _LOOK_BACK):
-        faults = [f.message for f in earlier.findings if f.code == BrokenCitation.code]
-        # Only so many findings are logged, so a thought with many may have had more.
-        if len(earlier.findings) >= MOST_LOGGED:
-            continue
-        for old in read_citations(earlier.evidence):
-            if (
-                not old.excused
-                and files.relative(old.path) == path
-                and not any(fault.startswith(f"{old} ") for fault in faults)
-                and _vouches_for(old, earlier, citation)
-            ):
-                return True
-    return False
+    if ledger.evicted_count and (stored := whole()):
+        evicted = (n for n in reversed(stored.thoughts.values()) if n.id not in ledger.thoughts)
+        yield from filter(names_the_file, evicted)
+
+
+def _held_in(view: View, earlier: Node, files: ProjectFiles, citation: Citation) -> bool:
+    """Whether that thought cited the same, and was checked without fault at the time."""
+    # Only so many findings are logged, so a thought with many may have had more.
+    if len(earlier.findings) >= MOST_LOGGED:
+        return False
+    faults = [f.message for f in earlier.findings if f.code == BrokenCitation.code]
+
+    def sound(citations: list[Citation]) -> Iterator[Citation]:
+        for old in citations:
+            is_near = citation.first <= old.last + NEAR and old.first <= citation.last + NEAR
+            if is_near and not old.excused and not any(f.startswith(f"{old} ") for f in faults):
+                yield old
+
+    path, name = files.relative(citation.path), PurePosixPath(citation.path).name
+    for old in sound(read_citations(earlier.evidence)):
+        if files.relative(old.path) == path and _vouches_for(old, earlier, citation):
+            return True
+    # No text of a file is stored, so a quote of lines that have since changed cannot be judged.
+    mentions, _ = read_places(prose_of(earlier.fields))
+    return any(
+        PurePosixPath(old.path).name == name
+        and (not old.quote or Source(citation.quote or "").locate(old.quote, 1))
+        for old in sound(mentions)
+    ) and _has_changed_since(view, earlier, citation)
+
+
+def _has_changed_since(view: View, earlier: Node, citation: Citation) -> bool:
+    call = call_of(view)
+    if not (code := call.recall.code() if call.recall else None):
+        return False
+    anchors = [
+        anchor
+        for anchor in anchors_of(ledger_of(view), earlier)
+        if anchor["path"] == code.path_of(citation.path)
+        and "line" in anchor
+        and anchor["line"] - NEAR <= citation.first < anchor["line"] + anchor["count"] + NEAR
+    ]
+    return code.has_changed(anchors, call.session_workspace)
 
 
 def _vouches_for(old: Citation, citer: Node, new: Citation) -> bool:
-    if new.first > old.last + NEAR or old.first > new.last + NEAR:
-        return False
     if not new.quote:
         return new.first <= old.last
     if old.quote and Source(old.quote).locate(new.quote, 1):

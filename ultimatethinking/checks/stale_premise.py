@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,8 +25,9 @@ class StalePremise(Check):
         "A thought depends on something that has already been revised, refuted or gone stale, so "
         "it starts stale and its own `resolves` and `refutes` take no effect. It sees only the "
         "dependencies that are declared, through `references` and `assumptions`. With a store on "
-        "disk, it also reports a conclusion that rests on a reference to a thought that fell and "
-        "has left the window. That conclusion stays active, and is in error."
+        "disk, it also reports a conclusion, or any thought that is verified, that rests on a "
+        "reference to a thought that fell and has left the window. It stays active, and is in "
+        "error."
     )
     fires_on = ((*_REVISED, {"thought": "So raise the limit.", "references": ["t1"]}),)
     silent_on = (
@@ -37,7 +39,7 @@ class StalePremise(Check):
         ledger, node = ledger_of(view), node_of(thought)
         if not node.stale_from:
             if ledger.evicted_count and ledger.is_conclusion(node):
-                yield from _fallen_before_the_window(view, node)
+                yield from self.beyond_the_window(view, node)
             return
         root = node.stale_from
         fallen = [premise for premise in node.depends_on if ledger.has_fallen(premise)]
@@ -56,21 +58,23 @@ class StalePremise(Check):
             about=list(dict.fromkeys([node.id, root, *fallen])),
         )
 
-
-def _fallen_before_the_window(view: View, conclusion: Node) -> Iterator[Finding]:
-    """Such a reference resolves to nothing, so the ledger's own rules cannot see that it fell."""
-    ledger = ledger_of(view)
-    for node in islice(ledger.walk_support(conclusion), LARGEST_SUPPORT):
-        for name in node.fields.get("references", ()):
-            past = None if name in node.references else _evicted_thought(view, node, name)
-            # A test does not depend on the guess that prompted it (docs/ledger.md, rule 2).
-            is_spared = past and node.is_test and past.category in ("hypothesis", "question")
-            if past and past.status != "active" and not is_spared:
-                yield Finding(
-                    f"{node.id} references {past.id}, which was {past.status} before it left the "
-                    f"window: revise {node.id} without it.",
-                    about=list(dict.fromkeys([conclusion.id, past.id, node.id])),
-                )
+    def beyond_the_window(self, view: View, target: Node) -> Iterator[Finding]:
+        """Such a reference resolves to nothing, so the ledger's own rules cannot see it fall."""
+        ledger = ledger_of(view)
+        if not (ledger.evicted_count and target.is_thought and target.active):
+            return
+        whole = cache(call_of(view).whole_session)
+        for node in islice(ledger.walk_support(target), LARGEST_SUPPORT):
+            for name in node.fields.get("references", ()):
+                past = None if name in node.references else _evicted(ledger, whole, node, name)
+                # A test does not depend on the guess that prompted it (docs/ledger.md, rule 2).
+                is_spared = past and node.is_test and past.category in ("hypothesis", "question")
+                if past and past.status != "active" and not is_spared:
+                    yield Finding(
+                        f"{node.id} references {past.id}, which was {past.status} before it left "
+                        f"the window: revise {node.id} without it.",
+                        about=list(dict.fromkeys([target.id, past.id, node.id])),
+                    )
 
 
 class _Evicted(NamedTuple):
@@ -79,20 +83,19 @@ class _Evicted(NamedTuple):
     category: str | None
 
 
-def _evicted_thought(view: View, referrer: Node, name: str) -> _Evicted | None:
+def _evicted(
+    ledger: Ledger, whole: Callable[[], Ledger | None], referrer: Node, name: str
+) -> _Evicted | None:
     """Reading the whole session is slow, but what has left the window never changes again."""
-    ledger, name = ledger_of(view), name.strip().lower().lstrip("# ")
-    call = call_of(view)
-    if not (call.session_id and call.stored.persistent and regex(r"t?[0-9]{1,10}").fullmatch(name)):
+    name = name.strip().lower().lstrip("# ")
+    if not regex(r"t?[0-9]{1,10}").fullmatch(name):
         return None
     known: dict[str, _Evicted | None] = ledger.chains[referrer.chain].derived.setdefault(
         STALE_PREMISE_CODE, {}
     )
     if name not in known:
         known[name] = None
-        key = call.stored.find(call.session_id)
-        whole = call.stored.load_whole(key) if key else None
-        for past in whole.thoughts.values() if whole else ():
+        for past in session.thoughts.values() if (session := whole()) else ():
             has_the_number = past.chain == referrer.chain and str(past.number) == name
             if (past.id == name or has_the_number) and past.id not in ledger.nodes:
                 known[name] = _Evicted(past.id, past.status, past.category)

@@ -70,6 +70,13 @@ class RecheckRuns(Draft):
 
 
 @dataclass(frozen=True)
+class RecheckPremises(Draft):
+    """Asks the store whether this thought rests on one that fell before it left the window."""
+
+    thought: str
+
+
+@dataclass(frozen=True)
 class Clear(Draft):
     """Removes everything but the goal and the id counters."""
 

@@ -51,6 +51,12 @@ class CallInfo(NamedTuple):
     def session(self) -> tuple[str, str | None]:
         return self.session_workspace, self.session_id
 
+    def whole_session(self) -> Ledger | None:
+        """The call's session as stored, with what has left the window. It replays the whole log."""
+        is_kept = self.session_id and self.stored.persistent
+        key = self.stored.find(self.session_id or "") if is_kept else None
+        return self.stored.load_whole(key) if key else None
+
 
 class CallView(View):
     """The view that every tool and check is given. A plug-in sees only what `View` declares."""

@@ -7,6 +7,7 @@ from operator import methodcaller
 from typing import TypeVar
 
 from ultimatethinking.checks.outdated_run import OutdatedRun
+from ultimatethinking.checks.stale_premise import StalePremise
 from ultimatethinking.errors import where
 from ultimatethinking.ledger.events import ThoughtChecked
 from ultimatethinking.ledger.kinds import Kind
@@ -79,6 +80,12 @@ class CheckRunner:
         """The event that logs which of the thought's runs have become outdated."""
         checks = [check for check in self._checks if isinstance(check, OutdatedRun)]
         found = _collect(checks, self.most_logged, lambda check: check.run(view, Thought(node)))
+        return _event(view, node, found, {}, self.most_logged)
+
+    def on_premises(self, view: View, node: Node) -> ThoughtChecked | None:
+        """The event that logs which of the thought's premises fell before they left the window."""
+        checks = [check for check in self._checks if isinstance(check, StalePremise)]
+        found = _collect(checks, self.most_logged, lambda c: c.beyond_the_window(view, node))
         return _event(view, node, found, {}, self.most_logged)
 
     def _for_fields(self, fields: frozenset[str]) -> tuple[list[Check], list[Watching]]:

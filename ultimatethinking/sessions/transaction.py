@@ -91,6 +91,8 @@ class Transaction:
                     self._apply(self._checks.again(self._view, node))
             elif isinstance(draft, drafts.RecheckRuns):
                 self._recheck_runs(citing_runs(self._ledger, draft.thoughts))
+            elif isinstance(draft, drafts.RecheckPremises):
+                self._apply(self._checks.on_premises(self._view, self._ledger.nodes[draft.thought]))
             else:
                 self._apply(self._event_for(draft))
                 if isinstance(draft, drafts.Record):

@@ -1,7 +1,7 @@
 from ultimatethinking.analysis.completeness import assess, quality_bar
 from ultimatethinking.analysis.remarks import capped
-from ultimatethinking.ledger.conclusions import default_target
-from ultimatethinking.ledger.drafts import RecheckRuns
+from ultimatethinking.ledger.conclusions import default_target, final_conclusion
+from ultimatethinking.ledger.drafts import RecheckPremises, RecheckRuns
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Record, View
 from ultimatethinking.plugin.builtin import call_of
@@ -18,7 +18,9 @@ class CompletenessCheck(CognitiveTool[Arguments]):
     Input = Arguments
 
     def run(self, view: View, args: Arguments) -> Outcome:
-        return Continued(events=[RecheckRuns()], then=lambda _: self._assess(view))
+        conclusion = final_conclusion(ledger_of(view))
+        premises = [RecheckPremises(conclusion.id)] if conclusion else []
+        return Continued(events=[RecheckRuns(), *premises], then=lambda _: self._assess(view))
 
     def _assess(self, view: View) -> Outcome:
         ledger = ledger_of(view)

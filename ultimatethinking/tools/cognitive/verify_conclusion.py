@@ -7,7 +7,7 @@ from ultimatethinking.analysis.findings import GAP_CODES, open_findings
 from ultimatethinking.analysis.observations import evidence_counts
 from ultimatethinking.analysis.remarks import capped, remark
 from ultimatethinking.analysis.standing import Standing
-from ultimatethinking.ledger.drafts import Recheck, RecheckRuns
+from ultimatethinking.ledger.drafts import Recheck, RecheckPremises, RecheckRuns
 from ultimatethinking.ledger.model import Json, Node
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
@@ -87,6 +87,5 @@ def _verify(ledger: Ledger, target: Node, extra: Json) -> Outcome:
         )
 
     watched = [node.id for node in grounds if node.memos and node.active]
-    return Continued(
-        events=[Recheck(watched), RecheckRuns([node.id for node in grounds])], then=answer
-    )
+    runs = RecheckRuns([node.id for node in grounds])
+    return Continued(events=[Recheck(watched), runs, RecheckPremises(target.id)], then=answer)
