@@ -33,6 +33,8 @@ def test_each_reason_of_each_verdict_is_shown_in_the_replys_words(agent, show):
         assert len(told) > 1
         assert set(told) <= set(page.locator(".reason .prose").all_text_contents())
     expect(page.locator(".reason").first).to_contain_text(replies[3][0]["weakestLink"]["why"])
+    row(page, "r1").click()
+    expect(page.locator("#side")).to_contain_text("Evidence: 0 observed, 0 stated.")
     row(page, "r3").click()
     expect(page.locator(".quality")).to_contain_text("Assumptions tested not met")
     page.locator(".reason .id-link", has_text="f1").click()

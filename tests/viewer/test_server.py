@@ -64,13 +64,21 @@ def test_a_session_is_sent_again_only_when_it_has_changed(writer, start_view):
 
 def test_which_sessions_it_shows(writer, new_agent, store, workspace, start_view):
     writer.think("Later.", 1, sessionId="second")
-    new_agent(store, workspace="elsewhere").think("Latest of all.", sessionId="third")
+    new_agent(store, workspace="elsewhere").think(
+        "Latest of all.", sessionId="third", tags=["pinned"]
+    )
     everything = state(start_view())
     assert everything["shown"]["id"] == "second"
     assert [session["id"] for session in everything["sessions"]] == ["third", "second", "first"]
     assert state(start_view("fir"))["shown"]["id"] == "first"
-    kept = state(start_view("--workspace", workspace), workspace="elsewhere", id="third")
-    assert "Latest of all" not in json.dumps(kept)
+    view = start_view("--workspace", workspace)
+    kept = state(view, workspace="elsewhere", id="third")
+    assert "shown" not in kept  # another session would then stand under this one's address
+    answers = [kept, state(view, id="third"), state(view, id="third", near="elsewhere")]
+    for target in ("/sessions?", "/project?name=elsewhere&", "/search?text=latest&limit=x&"):
+        answers.append(json.loads(request(view, target + "{token}")[1]))
+    assert "Latest of all" not in json.dumps(answers)
+    assert answers[-1] == {"total": 0, "matches": []}
 
 
 def test_wrong_calls_are_refused(writer, store, start_view):

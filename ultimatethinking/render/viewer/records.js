@@ -33,12 +33,14 @@ function recordData(session, record, pattern) {
 }
 
 /** What the agent was told, in the words of the reply. Later thoughts do not change it. */
-function verdictReasons(session, { verdict, note, qualityBar, omitted, ...rest }, pattern) {
+function verdictReasons(session, data, pattern) {
+  const { verdict, note, qualityBar, omitted, observed, stated, ...rest } = data;
   const lists = [...REASON_LISTS].filter(([name]) => rest[name]);
   const others = Object.entries(rest).filter(([name]) => !REASON_LISTS.has(name));
   const unexplained = !lists.length && !others.length && !note && !GOOD_VERDICTS.has(verdict);
   return [
     note && el("p.note", asText(note)),
+    isNumber(observed) && el("p.note", `Evidence: ${observed} observed, ${asText(stated)} stated.`),
     unexplained && el("p.note", "This record was stored without its reasons."),
     lists.map(([name, [title, tone]]) => {
       const section = listing(title, [rest[name]].flat(), (each) =>
