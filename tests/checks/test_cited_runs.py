@@ -214,15 +214,27 @@ def test_what_is_not_running_it_again(agent, repository, ran, how):
     assert verdicts(agent) == ["outdated-run"]
 
 
-def test_a_dismissal_clears_it_until_more_changes(agent, repository, ran):
+@pytest.mark.parametrize("path", ["app.py", "other.py"])
+def test_a_dismissal_clears_it_until_more_changes(agent, repository, ran, path):
     ran()
     repository.write("app.py", "two\n")
     [finding] = conclude(agent, PASSED)["findings"]
     agent.think("Only a comment changed.", resolves=[finding["id"]])
     assert verdicts(agent) == []
+    repository.commit()
     assert codes(conclude(agent, PASSED, "and so it stands")) == []
-    repository.write("other.py", "")
+    repository.write(path, "three\n")
     assert "outdated-run" in [gap["code"] for gap in agent.call("verify_conclusion")["gaps"]]
+
+
+def test_one_dismissal_holds_for_each_thought_that_cites_the_run(agent, repository, ran):
+    agent.call("create_thinking_session", goalTitle="Fix it", criteria=["Tests pass"])
+    ran()
+    agent.think("The suite passes.", evidence=[PASSED], resolves=["c1"])
+    repository.write("app.py", "two\n")
+    [finding] = conclude(agent, PASSED)["findings"]
+    agent.think("Only a comment changed.", resolves=[finding["id"]])
+    assert verdicts(agent) == []
 
 
 def test_a_restart_does_not_clear_it(agent, new_agent, directory, repository, ran):

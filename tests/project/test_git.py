@@ -167,6 +167,15 @@ def test_a_git_in_the_repository_is_not_the_one_run(repository, planted, monkeyp
     assert not planted.with_name("ran").exists()
 
 
+@posix_only
+def test_nor_is_one_in_the_repository_around_it(repository, planted, monkeypatch):
+    inner = Repository(repository.root / "inner", {"a.py": "one\n"})
+    (repository.root / "git").symlink_to(planted)
+    monkeypatch.setenv("PATH", f"{repository.root}:{os.environ['PATH']}")
+    assert ask_everything(inner.root) == ([], b"one\n")
+    assert not planted.with_name("ran").exists()
+
+
 def test_git_cannot_be_pointed_at_another_folder(repository, tmp_path, monkeypatch):
     other = Repository(tmp_path / "other", {"a.py": "other\n"})
     repository.git("config", "core.worktree", str(other.root))

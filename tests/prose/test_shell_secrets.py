@@ -53,3 +53,8 @@ def test_a_value_from_the_command_or_the_environment_is_replaced_where_it_has_no
         f"API_TOKEN={VALUE} ./show", {"MY_SECRET": "s3cr3t-value", "HOME": "/home/me"}
     )
     assert redact_shell(f"{VALUE} s3cr3t-value /home/me", known) == "[redacted] [redacted] /home/me"
+
+
+def test_a_password_from_a_url_is_known_unless_it_is_a_common_word():
+    assert known_values(f"psql postgres://app:{VALUE}@db/x", {}) == {VALUE}
+    assert known_values("psql postgres://app:postgres@db/x", {}) == set()

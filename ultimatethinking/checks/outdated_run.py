@@ -42,13 +42,24 @@ class OutdatedRun(GapCheck, Repairable):
         # Unwatched, we would miss the run that clears it. One that was raised already stays.
         runs = call_of(view).runs()
         if (runs and runs.is_watched) or any(f.code == self.code for f in node.findings):
-            dismissed = {found.message for found in ledger.findings.values() if found.resolved_by}
+            dismissed = _dismissed(ledger)
             yield from (Finding(text) for text in _messages(node) if text not in dismissed)
 
     @classmethod
     def repaired(cls, ledger: Ledger, findings: list[LoggedFinding]) -> list[LoggedFinding]:
         """Receipts are kept up to date, so a finding is open while they would still give it."""
-        return [f for f in findings if f.message not in _messages(ledger.nodes[f.thought])]
+        dismissed = _dismissed(ledger) if findings else set()
+        return [
+            finding
+            for finding in findings
+            if finding.message in dismissed
+            or finding.message not in _messages(ledger.nodes[finding.thought])
+        ]
+
+
+def _dismissed(ledger: Ledger) -> set[str]:
+    """Several thoughts may cite one run. A dismissal holds for all of them."""
+    return {finding.message for finding in ledger.findings.values() if finding.resolved_by}
 
 
 def _settles_something(ledger: Ledger, node: Node) -> bool:
@@ -71,7 +82,7 @@ def _name(entry: str, receipt: Receipt) -> str:
 
 
 def _message(node: Node, receipt: Receipt) -> str:
-    """The time tells one run from the next, so a dismissal does not outlast the run it is about."""
+    """It names the run's time and the edit, so that a dismissal outlasts neither."""
     command = _name(node.evidence[receipt["evidence"]], receipt)
     latest = receipt.get("rerun", receipt)
     when = f"{latest['at'][11:19]} UTC"
@@ -81,7 +92,8 @@ def _message(node: Node, receipt: Receipt) -> str:
             f"{command} succeeded when cited, but failed{status} at {when}: "
             "fix that and run it again."
         )
+    edit = f" (edit {receipt['edit']})" if "edit" in receipt else ""
     return (
-        f"{changed_names(receipt)} changed after {command} last ran to its end, at {when}: "
+        f"{changed_names(receipt)} changed after {command} last ran to its end, at {when}{edit}: "
         "run it again, or dismiss this with the reason."
     )

@@ -13,6 +13,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from ultimatethinking.config import is_catch_all
+
 TIME_LIMIT_SECONDS = 5.0
 
 _SAFE_SETTINGS = (
@@ -150,12 +152,15 @@ class Git:
 
     @cached_property
     def _search_path(self) -> list[str]:
-        """The folders of PATH, less any whose content the repository decides."""
+        """The folders of PATH, less any inside this repository or one around it."""
+        around = (folder for folder in self.root.parents if os.path.lexists(folder / ".git"))
+        # A repository of dotfiles in the home folder is the user's own, and may hold their git.
+        outermost = [self.root, *(folder for folder in around if not is_catch_all(folder))][-1]
         return [
             folder
             for folder in os.get_exec_path()
             if Path(folder).is_absolute()
-            and not Path(os.path.realpath(folder)).is_relative_to(self.root)
+            and not Path(os.path.realpath(folder)).is_relative_to(outermost)
         ]
 
     @cached_property

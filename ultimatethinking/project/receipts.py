@@ -30,6 +30,7 @@ class Receipt(TypedDict):
     # which differ. Both are absent where that is unknown, as outside git.
     finalCode: NotRequired[bool]
     changed: NotRequired[list[str]]
+    edit: NotRequired[str]  # a short fingerprint of the changed code, to tell one edit from another
 
 
 def has_failed_since(receipt: Receipt) -> bool:

@@ -17,6 +17,7 @@ _SECRET_NAME = (
     r"|(?-i:_KEY))"
 )
 _VALUE = r"(?P<secret>\"[^\"\n]{1,4096}+\"|'[^'\n]{1,4096}+'|[\"']?+[^\s\"']++)"
+_URL_PASSWORD = r"://[^\s:/@]{0,128}+:([^\s@]{1,256}+)@"
 _NAMED_VALUES = (
     rf"(?i){_SECRET_NAME}(?:\\?[\"'])?[ \t]{{0,8}}+(?:=>|:=|=(?!=)|:(?!:))[ \t]{{0,8}}+"
     rf"(?:\\(?=\"))?{_VALUE}",
@@ -40,6 +41,9 @@ def known_values(command: str, environment: Mapping[str, str]) -> set[str]:
     values = [value for name, value in environment.items() if is_secret(name)]
     for pattern in _NAMED_VALUES:
         values += [match["secret"].strip("\"';") for match in regex(pattern).finditer(command)]
+    # One that stays elsewhere in the line, as in `postgres://app:postgres@db`, is a common word.
+    redacted = redact(command)[0]
+    values += [each for each in regex(_URL_PASSWORD).findall(command) if each not in redacted]
     return {value for value in values if len(value) >= _SHORTEST_KNOWN_VALUE}
 
 

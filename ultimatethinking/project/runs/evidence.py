@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ultimatethinking.project.checkout import find_checkout
 from ultimatethinking.project.receipts import MOST_CHANGED_FILES, Receipt, Rerun, without_run
+from ultimatethinking.project.runs.file_kinds import is_source
 from ultimatethinking.project.runs.freshness import Cited, WorkingTree, ran_on_other_files
 from ultimatethinking.project.runs.matching import (
     Match,
@@ -17,6 +18,7 @@ from ultimatethinking.project.runs.matching import (
     runs_directly,
 )
 from ultimatethinking.project.runs.seen import SeenRun, matching, read_runs
+from ultimatethinking.project.runs.snapshot import fingerprint
 from ultimatethinking.project.runs.store import RunStore
 from ultimatethinking.prose.credentials import REDACTED
 from ultimatethinking.prose.run_citations import RunCitation, read_run_citation
@@ -118,6 +120,9 @@ class RunEvidence:
             receipt["finalCode"] = not changed
         if changed:
             receipt["changed"] = [well_formed(path) for path in changed[:MOST_CHANGED_FILES]]
+            # Code alone, or a log that keeps growing could never be dismissed.
+            if code := list(filter(is_source, changed)):
+                receipt["edit"] = fingerprint(self._root, code)
         return receipt
 
     def _changed_since(

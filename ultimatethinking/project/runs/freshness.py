@@ -71,6 +71,8 @@ class WorkingTree:
     def _is_output(self, path: str, cited: Cited) -> bool:
         if is_source(path):
             return False
+        if (self._root / path).is_relative_to(os.path.realpath(self._own_folder)):
+            return True  # Our store is inside the checkout, and has been committed.
         writers = [(seen, match, state) for seen, match in cited if (state := _left_by(seen, path))]
         if not os.path.lexists(self._root / path):
             return bool(writers)

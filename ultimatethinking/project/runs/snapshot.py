@@ -8,7 +8,7 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -80,6 +80,14 @@ def changed_files(root: Path, then: Snapshot, now: Snapshot) -> list[str] | None
         return sorted(path for path in _changes(root, then, now) if not is_documentation(path))
     except GitUnavailable:
         return None
+
+
+def fingerprint(root: Path, paths: Iterable[str]) -> str:
+    """A few characters that change with the content of any of these files."""
+    reader = _Reader(root, None)
+    states = (reader.state(path, None) for path in paths)
+    contents = [state and (state.blob or state.modified) for state in states]
+    return hashlib.sha256(repr(contents).encode()).hexdigest()[:6]
 
 
 def _snapshot(root: Path, own_folder: Path) -> Snapshot:
