@@ -140,6 +140,7 @@ def test_ways_to_say_that_tests_pass(claim):
         *("The tests pass on main.", "Run it again and check that the tests pass."),
         *("The relevant tests pass.", "The tests pass, but not the network ones."),
         *("The tests pass (7 need a database).", "The tests pass. The others are pre-existing."),
+        "The tests pass without my changes.",
         "The unit tests pass but the integration tests do not.",
         "Fixed the parser, but test_dates still fails. The parser tests pass.",
         "Fixed the parser and its tests pass, though some network tests fail.",

@@ -60,7 +60,10 @@ _OPENS_A_PLAN = (
     r"|(?:\w++\W++){0,3}?(?:let|will|ll|should|must|need|want|goal|next|todo|plan))\b"
 )
 # Words later in the sentence that limit the claim.
-_LIMITED = r"(?i)\b(?:except|apart from|other than|besides|save for|but not|only|locally)\b"
+_LIMITED = (
+    r"(?i)\b(?:except|apart from|other than|besides|save for|but not|only|locally"
+    r"|without (?:my|the|this) (?:fix|patch|changes?))\b"
+)
 # The other sense of the verb, as in "the tests pass a mock".
 _PASSES_SOMETHING = r" (?:a|an|the|through|to|\W*['\"`])(?!\w)"
 # What comes before "tests" when all are meant, and not only "the parser tests".
