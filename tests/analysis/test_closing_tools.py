@@ -157,3 +157,13 @@ def test_a_record_keeps_the_reasons_as_they_were_told(agent, tool):
     told = {key: value for key, value in reply.items() if key not in ("id", "sessionId", "target")}
     assert len(told) > 1
     assert agent.export()["records"][-1]["data"] == told
+
+
+def test_the_decision_record_has_a_warning_that_blocks_as_open(agent):
+    def record():
+        return agent.call("export_session", format="markdown")["markdown"]
+
+    agent.think("All tests pass.", category="conclusion", evidence=["pytest: 7 failed, 113 passed"])
+    assert "## Open\n\n- **f1** (warning in t1) t1 says that tests pass" in record()
+    agent.revise(1, "All tests pass.", category="conclusion", evidence=["pytest: 120 passed"])
+    assert "## Open" not in record()

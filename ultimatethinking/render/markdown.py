@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ultimatethinking.ledger.conclusions import neglected
 from ultimatethinking.ledger.goals import basis_of, goal_items, progress
 from ultimatethinking.ledger.kinds import Kind, id_order, kind_of
-from ultimatethinking.ledger.model import INJECTION_CODE, Item, Node
+from ultimatethinking.ledger.model import INJECTION_CODE, Item, LoggedFinding, Node
 from ultimatethinking.ledger.qualified_ids import is_qualified
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.witnesses import witnesses_of
@@ -98,14 +98,24 @@ def _ruled_out(ledger: Ledger) -> Iterator[str]:
 
 
 def _open(ledger: Ledger) -> Iterator[str]:
-    for finding in ledger.open_errors(ledger.thoughts.values()):
-        yield f"- **{finding.id}** (error in {finding.thought}) {escape(finding.message)}"
+    for finding in (*ledger.open_errors(ledger.thoughts.values()), *_blocking_warnings(ledger)):
+        place = f"{finding.level} in {finding.thought}"
+        yield f"- **{finding.id}** ({place}) {escape(finding.message)}"
     for chain in sorted(ledger.chains.values(), key=lambda chain: chain.id):
         for node in neglected(chain):
             yield _line(ledger, node, f"stale since {escape(node.stale_from or '')} fell")
     for item in _items(ledger):
         if item.kind not in (Kind.CRITERION, Kind.MILESTONE) and ledger.item_status(item) == "open":
             yield _line(ledger, item, item.kind.label)
+
+
+def _blocking_warnings(ledger: Ledger) -> list[LoggedFinding]:
+    if not ledger.findings:
+        return []
+    # This loads every check, which would take as long as the rest of an export.
+    from ultimatethinking.analysis.findings import BLOCKING_CODES, open_findings_of
+
+    return open_findings_of(ledger, ledger.thoughts.values(), BLOCKING_CODES)
 
 
 def _items(ledger: Ledger) -> list[Item]:
