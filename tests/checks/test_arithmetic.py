@@ -36,3 +36,20 @@ def test_reasoning_and_evidence_are_read_and_a_slip_is_reported_once(agent):
 def test_a_tower_of_powers_is_stored_without_a_finding(agent):
     assert codes(agent.think("9**9**9**9 = 5")) == []
     assert len(agent.history()) == 1
+
+
+@pytest.mark.parametrize(
+    ("setting", "holds", "slip"),
+    [
+        (r"We need $3^{2023} \pmod{7}$.", "So 3^2 = 2 and 3^-1 = 5.", "So 3^2 = 3."),
+        ("Find the remainder when the sum is divided by 9.", "8 + 8 = 7", "8 + 8 = 15"),
+        ("We want the last two digits of the power.", "7^3 = 43", "7^3 = 44"),
+        ("Add the numbers in base 6.", "25 + 14 = 43", "25 + 14 = 42"),
+        (r"Let \(a * b = a^2 - 2b\).", "7 * 4 = 49 - 8 = 41", "7 + 4 = 12"),
+    ],
+)
+def test_an_earlier_thought_may_name_the_number_system(agent, setting, holds, slip):
+    assert codes(agent.think(holds))[:1] == ["arithmetic"]
+    agent.think(setting)
+    assert "arithmetic" not in codes(agent.think(holds))
+    assert "arithmetic" in codes(agent.think(slip))

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from ultimatethinking.plugin import Check, Finding, Thought, View
 from ultimatethinking.prose.calculation import messages_for
 
+_RECENT_THOUGHTS = 20
+
 
 class Arithmetic(Check):
     code = "arithmetic"
@@ -23,6 +25,7 @@ class Arithmetic(Check):
         'up or down, to the digits shown; `≈` and "about" within about 10%; running totals; a '
         'ratio or a change given as a percentage; both "25% faster" and "33% faster" for 80 → 60 '
         "ms; a figure about something else; a unit left implied; remainders and integer division; "
+        "a sum that holds in a modulus or a base that the last 20 thoughts name; "
         "and a sum that the text quotes, doubts, calls wrong, or tries and then rejects.\n\n"
         "It says nothing where it does not understand a letter, word or sign beside a number. It "
         "does not read algebra, code (anything in backticks, or with `==`), dates, clock times, "
@@ -52,4 +55,16 @@ class Arithmetic(Check):
     )
 
     def run(self, view: View, thought: Thought) -> Iterable[Finding]:
-        return map(Finding, messages_for(self.code, thought.passages))
+        messages = messages_for(self.code, thought.passages)
+        if messages:
+            messages = messages_for(self.code, _in_ordinary_arithmetic(view, thought))
+        return map(Finding, messages)
+
+
+def _in_ordinary_arithmetic(view: View, thought: Thought) -> list[str]:
+    """Its passages, less those that work in a modulus or a base that the chain has named."""
+    from ultimatethinking.prose.calculation.number_systems import NumberSystems
+
+    recent = [earlier.text for earlier in view.thoughts()[-_RECENT_THOUGHTS:]]
+    systems = NumberSystems.named_in([*recent, *thought.passages])
+    return [passage for passage in thought.passages if not systems.are_used_in(passage)]

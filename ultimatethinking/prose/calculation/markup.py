@@ -35,9 +35,15 @@ _FORMULA = re.compile(
 _OPENS_FORMULA = re.compile(r" *(?:\\[(\[]|\$)")
 # In a formula, letters beside a number are variables unless a command sets them as text.
 _TEXT_OR_VARIABLE = re.compile(
-    r"(\\(?:text|math|mbox)[a-z]* ?\{[^{}]*\})|(?<=\d)(?= ?[A-Za-z]{1,2}(?![A-Za-z]))"
+    r"""(\\(?:text|math|mbox)[a-z]*[ ]?\{[^{}]*\})
+      | (?<=[\d})])(?=[ ]?[A-Za-z]{1,2}(?![A-Za-z]))""",
+    re.VERBOSE,
 )
 _WRAPPER = re.compile(r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf|it)|mbox|boxed) ?\{([^{}]*)\}")
+# A number in a name, as in `\text{Cost of 2 pens} + 3`, is no operand.
+_NAME_WITH_NUMBER = re.compile(r"\\text\{[A-Z][a-z]+ [^{}=\d]*+\d[^{}=]*+\}")
+# A row that starts with a minus may carry on the row above.
+_ROW_CARRIES_ON = re.compile(r"\\\\[\s&]*+(?:\\q?quad ?)?(?=-)")
 _MIXED_FRACTION = re.compile(r"(?<=\d) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}")
 _FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
 _BRACED = re.compile(r"(\^|\\sqrt)\{([^{}]*)\}")
@@ -84,6 +90,7 @@ def _plain_sign(match: re.Match[str]) -> str:
 def _without_latex(text: str) -> str:
     text = _THIN_THOUSANDS.sub(",", text.replace("{,}", ",").replace("&=", "="))
     text = text.replace("\\left|", "\\lvert ")  # A plain bar would pass for a table's.
+    text = _NAME_WITH_NUMBER.sub(rf"\g<0> {CODE}", _ROW_CARRIES_ON.sub(f" {CODE} ", text))
     text = _MIXED_FRACTION.sub(_mixed_number, text)
     for _ in range(_NESTING):
         text = _WRAPPER.sub(r"\1", text)

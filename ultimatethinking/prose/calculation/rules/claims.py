@@ -24,7 +24,7 @@ _OTHER_NUMBER_SYSTEM = (
     r"|ring of|z\}?_\{?\d|hour clock"
     r"|operation (?:\S+ )?(?:is )?defined"
     r"|gf\(|nim\b|(?:custom|binary|new|defined|given|this) operation\b"
-    r"|base[- ]{0,2}(?:[2-9]|1[1-6]|two|three|four|five|six|seven|eight|nine|twelve)\b)"
+    r"|base[- ]{0,2}(?:[2-9]|1[1-6]|two|three|four|five|six|seven|eight|nine|twelve|[bkn])\b)"
     r"|≡|(?<![\w.])\d+_\{?\d\d?\b"
 )
 _COMPARISON = (
@@ -32,6 +32,8 @@ _COMPARISON = (
     r"|faster|slower|higher|lower|longer|shorter|larger|smaller|bigger|of)\b"
 )
 _COMPARISON_REACH = 30
+# A digit, with ten borrowed for it, is less than this.
+_COLUMN_LIMIT = 20
 _NAMING_WORD = (
     r"\b(?:(?:step|phase|stage|option|version|port|shard|node|line|page|item|issue|pr|case|test"
     r"|part|section|chapter|thought|task|sprint|tier|level|figure|table|code|status|id|day|week"
@@ -57,10 +59,23 @@ def passage_names_other_arithmetic(s: Suspect) -> bool:
     return whole and s.is_pure and s.around.mentions(_OTHER_NUMBER_SYSTEM)
 
 
-@rule("So 100 ÷ 7 = 2 as the remainder.")
+@rule("The remainder of the days: 100 ÷ 7 = 2.")
 def remainder_in_place_of_quotient(s: Suspect) -> bool:
-    divides = "/" in s.symbols or s.equation.is_reversed
+    divides = "/" in s.symbols or s.equation.is_reversed or s.around.follows("remainder is $")
     return divides and s.is_pure and s.around.sentence_has("remainder")
+
+
+@rule("5 + 4 = 13, so write 3 and carry 1.")
+def one_column_of_a_longer_sum(s: Suspect) -> bool:
+    """Its base, or what was carried into it, may go unsaid."""
+    is_column = all(amount.is_bare and amount.value < _COLUMN_LIMIT for amount in s.operands)
+    return is_column and s.is_pure and s.around.sentence_has(r"\b(?:carry(?: over)? \d|borrow)")
+
+
+@rule("For a right angle we would need 4 + 9 = 16.")
+def stated_as_a_requirement(s: Suspect) -> bool:
+    wanted = r"\b(?:would (?:need|have to have)|must have|want|to make|(?:brackets|parentheses) in) $"
+    return s.is_pure and s.around.ends_bare and s.around.follows(wanted)
 
 
 @rule("My earlier 12 * 12 = 124 threw the total off.")

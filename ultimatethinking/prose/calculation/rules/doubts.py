@@ -33,7 +33,8 @@ _CONTRAST = (
 )
 _REJECTION = (
     r"\b(?:false|contradict|impossible|absurd|inconsisten|incorrect|invalid|extraneous|reject"
-    r"|discard|no (?:\w+ )?solution|rule[sd]? (?:\w+ )?out|fails|cannot be|neq?\b|mistake)"
+    r"|discard|no (?:\w+ )?solution|rule[sd]? (?:\w+ )?out|fails|cannot (?:be|happen)|neq?\b|mistake"
+    r"|violat|no such|flawed|nope|no good)"
     r"|(?:\bnot|n't|\bnever) (?:\w+ )?(?:true|correct|valid|possible|equal|satisf|hold|work|match"
     r"|consistent|balance|solution|the case|check out|a root)|≠|!=|\\not\b|[(,] ?no[).]|[❌✗✘]"
 )
@@ -41,12 +42,18 @@ _REJECTION = (
 _LEADS_TO_REJECTION = (
     r"(?:[^a-z]|\\[a-z]*+|\b(?:[a-z]|which|this|that|it|is|does|do|doesn|isn|an|the|so|but|and|or"
     r"|since|thus|hence|therefore|however|clearly|obviously|also|again|we|get|has|have|gives|leads"
-    r"|to|simplif\w+|statement|equality|result\w*|in|true)\b)*+"
+    r"|to|simplif\w+|statement|equality|result\w*|in|true|there|are|can|left|hand|side|our"
+    r"|assumption|was)\b)*+"
 )
 _TRIES_CANDIDATES = (
     r"\b(?:equations?|substitut|plug|satisf|suppose|assum|candidate|pythagor|triples?\b"
     r"|condition|[a-z] ?= ?-?\d)"
 )
+_SUBSTITUTES = (
+    r"\b(?:if|when|try\w*|test\w*|set\w*|plug\w*|substitut\w+|check\w*)\b.*(?:=|\d, ?-?\d)"
+    r"|\b[a-z] ?= ?-?\d+_? ?(?:gives|yields|makes|:)|\b(?:we get|becomes) $"
+)
+_DOUBTFUL = r"\b(?:no|not|never|cannot|nonzero|must|too \w+|(?:less|greater) than)\b|n't"
 _PUTS_TO_THE_TEST = (
     r"(?:\b(?:check|see|test|verify|determine)\w* (?:if|whether)|\bin(?:to)? (?:the |both )?"
     r"(?:\w+ )?equations?\b|\bwould (?:mean|imply|require))(?:[^.]|\.\d){0,160}$"
@@ -75,10 +82,18 @@ def candidate_is_rejected_next(m: Mismatch) -> object:
     return rejection and regex(_LEADS_TO_REJECTION).fullmatch(onward, 0, rejection.start())
 
 
-@rule("Try n = 2: 2^2 + 1 = 7. The left side is too small, so n = 2 does not work.")
+@rule("Take n = 2. Then 2^2 + 1 = 7. We compare them, and n = 2 does not work.")
 def candidate_is_rejected_later(m: Mismatch) -> object:
     is_trial = _may_be_candidate(m) and m.around.mentions(_TRIES_CANDIDATES)
     return is_trial and regex(_REJECTION).search(m.around.onward)
+
+
+@rule("If a = 1, we have 1 + 1 = 1, so a must be larger.")
+def candidate_leads_to_a_denial(m: Mismatch) -> object:
+    """Just after a value is put in, any denial may be the verdict on that value."""
+    around = m.around
+    is_trial = _may_be_candidate(m) and around.ends_bare and around.follows(_SUBSTITUTES)
+    return is_trial and regex(_DOUBTFUL).search(f"{around.after} {around.next_sentence}")
 
 
 @rule("3(2) + 1 = 8\n7 = 8")
@@ -107,6 +122,14 @@ def lone_letter_on_the_result(m: Mismatch) -> bool:
         return m.is_far_off
     is_coefficient = result.numeral.step == 1 and result.numeral.value <= _LARGEST_COEFFICIENT
     return is_coefficient or m.times_off > _CLOSE
+
+
+@rule("20 + 4 = 3 times her age")
+def small_result_may_be_a_coefficient(m: Mismatch) -> object:
+    """The word or bracket after it may stand for an unknown, or say what else it counts."""
+    if not m.is_pure or not m.is_far_off or not 0 < m.stated <= min(m.value, _LARGEST_COEFFICIENT):
+        return False
+    return regex(r"\)? ?[a-z(\[]").match(m.around.after)
 
 
 @rule("2y + 3y = 35 years")

@@ -20,16 +20,16 @@ _MATH_SIGNS = "∀-∳∶-≇≡≢⊂-⋿⌈-⌋"
 # Between two numbers, any sign but punctuation, a comparison or an arrow may be an operator.
 _UNKNOWN_SIGN = r"[^\w\s,;:.!?()\[\]=≈<>≤≥≠|—→⇒~$€£'\"-]{1,2}"
 _SIGN_BEFORE = rf"""(?x)(?: [A-Za-z0-9_.#@\\$α-ω万亿千百]
-  | (?: [-+*/×·÷^%&±{{}}\]{_MATH_SIGNS}] | << | >> | \d | [α-ω] | [ ][#@:] | \\[a-z]+
-      | (?<![\w'’/])[b-zB-HJ-Z_] | [-+*/^][^()]*\)+ )[ \t]*
+  | (?: [-+*/×·÷^%&±{{}}\]{_MATH_SIGNS}] | << | >> | \d | [α-ω] | [ ][#@:] | \\[A-Za-z]+
+      | (?<![\w'’/])[b-zB-HJ-Z_] | [-+*/^][^()]*\)+ | \^\([^()]*\) )[ \t]*
   | (?:[+*×÷]|[ ]/)(?<!\+\+)\s+(?:[^\W\d][\w-]*[ ]){{0,4}}
   | [ ]-[ ][^\W\d]\w*[ ]
   | [\w\]]\(+
   | [\d)][ ]?{_UNKNOWN_SIGN}[ ]?
 )$"""
-_SIGN_AFTER = rf"""(?x) [A-Za-z0-9_(α-ω′] | '(?![a-z]) | [ ]?\|\S | ,[ ]0\d\d | \.[\\(] | \.\.\d
+_SIGN_AFTER = rf"""(?x) [A-Za-z0-9_(α-ω′] | '(?![a-z]) | [ ]?\|\S | ,[ ]0\d\d | \.[\\(] | \.{{2,3}}\d
   | [ ]?:[ ]?[\d(]+(?!\d*[ ][a-z])
-  | [ ]\((?![^()]*[A-Za-z]{{3}})[^()%]*[-+*/×^\\]
+  | [ ]\((?![^()]*[A-Za-z]{{3}})[^()%]*[-+*/×^\\] | [ ]\([\d.]+\) | [ ]?\[[ ]?[\d(]
   | [ ]*(?:[+×·÷^%&±α-ω\\{{{_MATH_SIGNS}]|[*/](?![*/\s]*$)|<<|>>|!(?=\s*[-+*/=])|[#@][ ])
   | [ ](?:[b-zB-HJ-Z_]\b|(?:sqrt|sin|cos|tan|log|ln|exp)\b)
   | [ ]?{_UNKNOWN_SIGN}[ ]?[\d(]
@@ -47,10 +47,11 @@ _OPERATION_BEFORE = r"""(?x)(?:
     )[ ](?:of[ ])?
   | \b(?: divisors?|factors|multiples?|zeroe?s|part|order|exponent|coefficient|numerator
       |denominator|conjugate|magnitude|absolute[ ]value|opposite|complement|derivative
+      |digit[ ]sum|perimeter|diagonal|surface[ ]area|tilings
     )[ ](?:of|in)[ ]
   | (?:\d|%|percent)[ ](?:(?:more|less|fewer|greater)[ ]than|added[ ]to|subtracted[ ]from)[ ]
   | (?:%|/\d+\)?)[ ](?:of|off)[ ](?:[^\W\d]+[ ]){0,2}
-)(?:the[ ])?$"""
+)(?:(?:the|an?)[ ])?$"""
 _OPERATION_AFTER = (
     r" (?:times [b-z]|plus|minus|divided|multiplied|to the (?:power|\d+\w*)"
     r"|and an? (?:half|third|quarter))\b"
@@ -59,6 +60,8 @@ _CODE_LINE = (
     r"^\s*(?:>>>|\$ |(?:let \w+(?= ?[=:])|const|var|def|fn|return|assert\w*|print\w*|elif|echo)\b)"
     r"|\{\s*$|\b(?:assert\w*|expect)!?\(|\bWHERE\b|&&|\|\|"
 )
+# Before a bracket, any other short word may be a variable or a function.
+_SHORT_WORDS = "is|so|and|or|of|to|be|by|as|at|in|it|for|but|get|got|has|was|are|the|use|now|sum"
 # Past this, "= 240!" is far more likely an exclamation.
 _LARGEST_FACTORIAL = 20
 # Beside a "k" or an "M" that multiplies, people write round numbers: 5k + 300.
@@ -107,6 +110,12 @@ def bracket_follows_bracket(s: Suspect) -> bool:
     return s.around.inside.startswith(("(", "sqrt", "√")) and s.around.near.rstrip().endswith(")")
 
 
+@rule("PV (1 + 0.05)^2 = 1000")
+def bracket_follows_a_symbol(s: Suspect) -> bool:
+    symbol = rf"\b(?!(?:{_SHORT_WORDS}) )[a-z]{{1,3}} $"
+    return s.is_pure and s.around.inside.startswith("(") and s.around.follows(symbol)
+
+
 @rule("12 × 20 = 200\n+ 40")
 def continued_on_next_line(s: Suspect) -> object:
     return regex(r"[ &,]*\n[\s&,]*[+×÷] ?[\d(]").match(s.around.trailing)
@@ -142,7 +151,7 @@ def lists_on_both_sides(s: Suspect) -> object:
     return listed and s.around.follows(r"[\d)], $")
 
 
-@rule(r"15 + 30 = \frac{3}{4} \text{ hours}")
+@rule(r"600 + 150 = \frac{25}{2} \text{ hours}")
 def unit_after_bracket(s: Suspect) -> object:
     """The reader attaches a unit or a multiplier to a number, and never to a bracket."""
     word = regex(r" (?:of an? )?([^\W\d_]+)").match(s.around.trailing)
@@ -236,6 +245,12 @@ def _kinds(amounts: list[Amount]) -> set[str]:
 
 def _all_multiply(amounts: list[Amount]) -> bool:
     return all(amount.label.scale > 1 for amount in amounts)
+
+
+@rule("2x (3 + 1) = 16")
+def x_is_no_times_sign(s: Suspect) -> object:
+    """A times sign is spaced alike on both sides, and is not followed by a minus."""
+    return s.is_pure and regex(r"\dx(?: |\()|\d x -").search(s.around.inside)
 
 
 @rule("3x1 + 2x2 = 12")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ultimatethinking.prose.calculation.dimensions import CONVERSION_FACTORS
-from ultimatethinking.prose.calculation.evaluate import QUOTIENTS
+from ultimatethinking.prose.calculation.evaluate import QUOTIENTS, evaluate, to_postfix
 from ultimatethinking.prose.calculation.rules.table import Mismatch, Table
 from ultimatethinking.prose.calculation.tokens import Amount, Operator
 from ultimatethinking.prose.numerals import Exact
@@ -62,7 +62,8 @@ def factor_as_a_change(m: Mismatch) -> Iterator[Exact]:
 @rule("80 ms - 100 ms = 20 ms faster")
 def sign_is_given_in_words(m: Mismatch) -> Iterator[Exact]:
     label = m.result.label
-    is_difference = _is_single(m, "-") and (label.nouns or label.terms)
+    is_named = label.nouns or label.terms or m.around.follows(r"\b(?:absolute|distance)\b[^.]*$")
+    is_difference = _is_single(m, "-") and is_named
     if m.value < 0 and (is_difference or (label.percent and label.nouns)):
         yield -m.value
 
@@ -95,6 +96,18 @@ def price_after_a_percentage(m: Mismatch) -> Iterator[Exact]:
     if _is_single(m, "*") and m.operands[1].label.percent and m.result.currency:
         price = m.operands[0].value
         yield from (price + m.value, price - m.value)
+
+
+@rule("10 * 9 * 8 / 3 * 2 * 1 = 120")
+def slash_is_a_fraction_bar(m: Mismatch) -> Iterator[Exact]:
+    """All that stands before the one slash is divided by all that stands after it."""
+    tokens = m.left.tokens
+    symbols = [token.symbol if isinstance(token, Operator) else "" for token in tokens]
+    if m.is_pure and symbols.count("/") == 1 and "(" not in symbols:
+        bar = symbols.index("/")
+        if 1 < bar < len(tokens) - 2:
+            above, below = (evaluate(to_postfix(p))[0] for p in (tokens[:bar], tokens[bar + 1 :]))
+            yield from [Fraction(above, below)] if below else []
 
 
 @rule("5 ^ 3 = 6")

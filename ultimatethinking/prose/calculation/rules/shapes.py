@@ -13,6 +13,7 @@ rule = NO_CALCULATION.rule
 
 # A mixed number such as 1-3/4 has a small numerator.
 _LARGEST_NUMERATOR = 7
+_SHAPE = r"(?:rectangle|grid|board|matrix|box|prism|tile|domino|block|region|subgrid)s?"
 
 
 @rule("3x replicas × 2 zones = 5 racks")
@@ -20,7 +21,7 @@ def factor_without_a_factor_as_result(s: Suspect) -> bool:
     return any(amount.label.factor for amount in s.operands) and not s.result.label.factor
 
 
-@rule("So 4 × 8 = 3x more than we need.")
+@rule("So 40 × 8 = 16x more than we need.")
 def factor_from_no_quotient(s: Suspect) -> bool:
     return s.result.label.factor and not (s.symbols & QUOTIENTS or s.operands[0].label.factor)
 
@@ -65,7 +66,7 @@ def split_of_a_hundred(s: Suspect) -> bool:
     return slashed and sum(a.value for a in s.operands) == 100 and not s.operands[0].currency
 
 
-@rule("So 8 + 8 = 1 cache line")
+@rule("So 5 + 5 = 1 team")
 def parts_make_one_thing(s: Suspect) -> bool:
     result = s.result
     if s.left.is_figure or not s.right.is_figure or s.symbols & {"-", *QUOTIENTS}:
@@ -98,6 +99,15 @@ def size_of_the_thing_counted(s: Suspect) -> bool:
     first, last = s.operands[0], s.operands[-1]
     is_square = len(s.left.tokens) == 3 and s.symbols == {"*"} and first.value == last.value
     return is_square and first.is_bare and bool(last.label.nouns) and s.result.is_bare
+
+
+@rule("Number of 1 × 2 rectangles = 12")
+def size_of_a_shape(s: Suspect) -> object:
+    """The result measures or counts the shape, and need not be its area."""
+    nouns = s.operands[-1].label.nouns
+    is_shape = bool(nouns) and regex(_SHAPE).fullmatch(nouns[0])
+    is_size = s.symbols == {"*"} and s.operands[0].is_bare and s.result.is_bare
+    return is_size and (is_shape or s.around.follows(r"\b(?:in|of|on|for) an? $"))
 
 
 @rule("Here 3 * 4 = 3 + 4 + 3 × 4.")

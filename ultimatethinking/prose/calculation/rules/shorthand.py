@@ -36,6 +36,12 @@ def handy_fraction(m: Mismatch) -> bool:
     return m.right.symbols == {"/"} and m.times_off < _HANDY_FRACTION
 
 
+@rule("2^100 ≈ 10^30")
+def order_of_magnitude(m: Mismatch) -> bool:
+    is_power_of_ten = m.right.symbols == {"^"} and m.result.value == 10
+    return m.equation.hedged and is_power_of_ten and m.times_off < 10
+
+
 @rule("12 × 20 = 80%")
 def share_of_an_unnamed_whole(m: Mismatch) -> bool:
     if not _gives_figure(m) or not m.result.label.percent:
@@ -67,7 +73,7 @@ def integer_wraps_at_its_limit(m: Mismatch) -> bool:
     )
 
 
-@rule("In the units column, 7 + 8 = 5, carry 1.")
+@rule("Keep the two digits at the end. 76 × 76 = 76")
 def only_the_last_digits(m: Mismatch) -> bool:
     is_tail = m.value.denominator == 1 and str(m.value).endswith(str(m.stated))
     return is_tail and m.around.mentions(r"\b(?:carr(?:y|ies|ied)|digits?|ends? (?:in|with))\b")
