@@ -19,7 +19,8 @@ class Arithmetic(Check):
         "and reads each link of a chain, percentages, powers, suffixes such as `40k`, mixed "
         "numbers, Markdown and simple LaTeX.\n\n"
         "It also checks comparisons: a before and an after against the ratio, percentage or points "
-        "claimed for them, in any order and across units; N of M against its percentage; and "
+        "claimed for them, in any order and across units, in a sentence or in a table with "
+        "columns such as Before, After and Speedup; N of M against its percentage; and "
         "parts that exceed their stated total.\n\n"
         "It reports only when no ordinary reading makes the text right. So it lets pass rounding, "
         'up or down, to the digits shown; `≈` and "about" within about 10%; running totals; a '
@@ -29,8 +30,8 @@ class Arithmetic(Check):
         "and a sum that the text quotes, doubts, calls wrong, or tries and then rejects.\n\n"
         "It says nothing where it does not understand a letter, word or sign beside a number. It "
         "does not read algebra, code (anything in backticks, or with `==`), dates, clock times, "
-        "versions, ranges, other bases, numbers written as words, comparisons across the cells of "
-        "a table, or a result given without its calculation. It cannot tell whether the inputs "
+        "versions, ranges, other bases, most numbers written as words, "
+        "or a result given without its calculation. It cannot tell whether the inputs "
         "are true or the formula is the right one, so it sees few of the mistakes in a wrong "
         "solution: [Figures](figures.md) has the share."
     )

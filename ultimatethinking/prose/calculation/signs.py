@@ -20,8 +20,14 @@ _CLAIM = (
     r"| (?:%|[×x](?! ?[\d(])|times|percent|p(?:oint|t|p|ass)|bp|basis|fold|fail|miss|tests? [pf]"
     r"|succe|timed|write|high|low|delet|modif|closed|integ))"
 )
-_CLAIM_WORDS = ("otal", "factor of", "Of the ")
 _SEVERAL_FIGURES = r"\d(?:(?:\D{1,60}+\d++){2}| ?b(?:p|asis))"
+_TWO_FIGURES = r"\d\D{1,60}+\d"
+# Parts of words that announce a comparison, and the figures that it needs. A ratio that is spelt
+# out ("doubled from", "halved") leaves only two.
+_CLAIM_WORDS = dict.fromkeys(
+    ("otal", "factor of", "Of ", "ut of ", "reaks down", "plit into", "plits into"),
+    _SEVERAL_FIGURES,
+) | dict.fromkeys(("oubled", "alved", "ripled", "twice as", "fold ", "times faster"), _TWO_FIGURES)
 _COMPARISON_REACH = 120
 
 
@@ -63,11 +69,11 @@ def relation_positions(text: str) -> list[int]:
 
 def may_compare(text: str) -> bool:
     """Whether the text has the figures for a comparison: a claim, and two more to bear it out."""
-    claims = [match.start() for match in regex(_CLAIM).finditer(text)]
-    for word in _CLAIM_WORDS:
+    claims = [(match.start(), _SEVERAL_FIGURES) for match in regex(_CLAIM).finditer(text)]
+    for word, figures in _CLAIM_WORDS.items():
         if word in text:
-            claims += (match.start() for match in regex(word).finditer(text))
-    return any(
-        regex(_SEVERAL_FIGURES).search(text, max(0, at - _COMPARISON_REACH), at + _COMPARISON_REACH)
-        for at in claims
-    )
+            claims += ((match.start(), figures) for match in regex(word).finditer(text))
+    for at, figures in claims:
+        if regex(figures).search(text, max(0, at - _COMPARISON_REACH), at + _COMPARISON_REACH):
+            return True
+    return False

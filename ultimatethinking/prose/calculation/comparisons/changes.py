@@ -4,10 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ultimatethinking.prose.calculation.comparisons.claims import FALL, RISE, Claim, claims_for
+from ultimatethinking.prose.calculation.comparisons.claims import (
+    FALL,
+    RISE,
+    SAVING,
+    Claim,
+    claim_between,
+    claims_for,
+)
 from ultimatethinking.prose.calculation.comparisons.pairs import Pair, find_pairs
 from ultimatethinking.prose.calculation.comparisons.quantities import Form, Quantity, Wrong, quote
 from ultimatethinking.prose.calculation.comparisons.rounding import bounds, fits, written
+from ultimatethinking.prose.surroundings import regex
 
 # A claim may belong to any pair within this many quantities of it.
 _NEIGHBOURS = 5
@@ -23,6 +31,23 @@ def wrong_changes(text: str, quantities: list[Quantity]) -> Iterator[Wrong]:
             if not any(_agrees(claim, candidate) for candidate in (pair, *on_its_line)):
                 span = sorted((pair.first, pair.second, claim.quantity), key=lambda q: q.start)
                 yield Wrong(span[0], span[-1], _message(text, pair, claim))
+            elif claim.quantity.start < pair.first.start and _agrees(claim, pair):
+                break  # The pair is accounted for, so a later figure may be its effect.
+    yield from _wrong_claims_between(text, quantities, pairs)
+
+
+def _wrong_claims_between(
+    text: str, quantities: list[Quantity], pairs: dict[int, Pair]
+) -> Iterator[Wrong]:
+    for index in range(len(quantities) - 2):
+        is_paired = index - 1 in pairs or index + 2 in pairs
+        if is_paired or not (found := claim_between(*quantities[index : index + 3])):
+            continue
+        pair, claim = found
+        # In "it saves 40 ms, a 33% cut from 120 ms" the first value is the change itself.
+        share = 100 * float(pair.first.value * pair.factors[0] / pair.second.value)
+        if not _agrees(claim, pair) and not fits(claim.quantity, share, share):
+            yield Wrong(pair.first, pair.second, _message(text, pair, claim))
 
 
 def _share_a_line(text: str, pair: Pair, claim: Claim) -> bool:
@@ -57,12 +82,20 @@ def _readings(claim: Claim, pair: Pair, first: float, second: float) -> dict[str
     if pair.is_percent and max(old, new) < 100:
         # From 90% to 95% right, the errors halve.
         values["of the rest"] = (100 - old, 100 - new)
+    if "length" in pair.kinds or pair.second.noun in ("px", "pixels"):
+        values["in area"] = (old**2, new**2)
+    if pair.is_loose and old != new:
+        # The smaller may be a part of the larger, to be cut out or added on.
+        values["without the part"] = (max(old, new), abs(old - new))
+        values["with the part"] = (max(old, new), old + new)
     readings: dict[str, float] = {}
     for name, (before, after) in values.items():
         if form is not Form.PERCENT:
             readings |= {f"growth {name}": after / before, f"speed-up {name}": before / after}
             continue
         readings[f"change {name}"] = 100 * (after - before) / before
+        if "ratio" in claim.words:
+            readings[f"ratio {name}"] = 100 * after / before
         if not _names_its_base(claim, pair):
             readings[f"change of rate {name}"] = 100 * (before - after) / after
     if form is Form.PERCENT and pair.is_percent:
@@ -76,10 +109,10 @@ def _readings(claim: Claim, pair: Pair, first: float, second: float) -> dict[str
 
 def _names_its_base(claim: Claim, pair: Pair) -> bool:
     """If the value fell, a "reduction" or a "-25%" can only be a share of the earlier value."""
-    growth = (pair.second.value - pair.first.value * pair.factors[0]) * pair.order
+    growth = pair.growth
     if not claim.words:
         return bool(growth) and claim.quantity.sign == ("+" if growth > 0 else "-")
-    return bool(growth) and claim.words <= (RISE if growth > 0 else FALL)
+    return bool(growth) and claim.words <= (RISE if growth > 0 else FALL | SAVING)
 
 
 def _message(text: str, pair: Pair, claim: Claim) -> str:
@@ -98,5 +131,8 @@ def _message(text: str, pair: Pair, claim: Claim) -> str:
     else:
         ratio = max(old / new, new / old)
         right = f"{written(ratio if quantity.value >= 1 else 1 / ratio)}x"
+    values = quote(text, pair.first, pair.second)
+    if regex(r"[,.;:\d\n]| (?:and|but|while|is) ").search(text, pair.first.end, pair.second.start):
+        values = " against ".join(quote(text, value, value) for value in (pair.first, pair.second))
     stated = quote(text, quantity, quantity)
-    return f"{quote(text, pair.first, pair.second)} is {right}, not {stated}."
+    return f"{values} is {right}, not {stated}."

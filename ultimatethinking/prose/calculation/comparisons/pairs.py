@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Iterator
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,19 +11,35 @@ from ultimatethinking.prose.calculation.comparisons.quantities import Form, Quan
 from ultimatethinking.prose.surroundings import regex
 
 _ARROW = r"\s?(?:-{1,2}>|=>|[→⟶⇒➜➔])\s?"
-_TO = r" (?:down |up )?to (?:just |only )?"
+_TO = r"(?: [a-z]{3,}s)? (?:down |up )?to (?:just |only )?"
 _FROM = r"\bfrom $"
 _VERSUS = (
-    r"(?: \(?[a-z-]+\)?){0,3},? \(?(?:vs\.?|versus|compared (?:to|with)|against|instead of)"
-    r"(?: [a-z'-]+){0,3}:? "
+    r"(?: \(?[a-z-]+\)?){0,3},? \(?(?:vs\.?|versus|compared (?:to|with)|against|instead of"
+    r"|rather than)(?: [a-z'-]+){0,3}:? "
 )
 _BACK = r"(?: now)?(?:,? \(?(?:(?:down|up) )?from|(?:,| \()\s?(?:was|previously|before:)) "
 _THEN = (
-    r"(?: before| previously)?[,;.]?\s+(?:[-*] |and |but )?(?:it |it's |it is |the )?"
-    r"(?:now|after|new|optimi[sz]ed)(?: [a-z]+){0,2}:? "
+    r"(?: before| previously)?[,;.]?\s+(?:[-*] |and |but |while )?(?:it |it's |it is |is |the )?"
+    r"(?P<label>[a-z]+)(?: [a-z']+){0,3}:? "
 )
-_FORMERLY = r"\b(?:before|was|took|old|baseline|original(?:ly)?|previously)(?: [a-z]+){0,2}:? $"
+# The words that label an earlier value, and those that then label the later one.
+_LABELS = {
+    "before|was|took|used to|old|baseline|original(?:ly)?|previously": (
+        "now|after|new|optimi[sz]ed|patched"
+    ),
+    "baseline|without": "with",
+    "cold|uncached": "warm|cached",
+    "main|master": "branch|pr",
+}
+# Two things that are measured in one sentence: "A takes 20 ms and B takes 400 ms".
+_BESIDE = r"(?: [a-z]+){0,3},? (?:and|while|whereas|but)(?: [a-z'_-]+){1,5} "
+_ONE_HOLDS_THE_OTHER = r"\b(?:total|overall|whole|each|every|another|more|extra|adds?|sav)"
+# After these the second figure is the change or its spread, and not the later value.
+_GIVES_THE_GAP = r"\b(?:add|sav|shav|cut|cost|gain|los[et]|overhead|extra|another|std|by\b|of\b)"
+_RANGE = r"\b(?:anywhere|anything|somewhere|rang\w+|var(?:y|ies|ied|ying)) from $"
 _BEFORE_AND = r" before(?: [a-z]+){0,2}(?:,|,? and) "
+_WITH_AND = r" with(?:out)?(?: [a-z-]+){1,3},? and "
+_WITHOUT = r" with(?:out\b| it\b)"
 _SENTENCE_END = r"[.;!?]\s|\n|\0"
 # Between these values, a whole number with no unit is likely a year.
 _YEARS = range(1900, 2100)
@@ -37,6 +54,8 @@ class Pair(NamedTuple):
     """What may turn the first into the unit of the second."""
     order: int
     """1 if the first is the earlier value, -1 if the second is, and 0 if the words do not say."""
+    is_loose: bool = False
+    """Whether the two only stand side by side, and no word compares them."""
 
     @property
     def subject(self) -> str:
@@ -48,6 +67,16 @@ class Pair(NamedTuple):
     def kinds(self) -> set[str]:
         sizes = self.second.sizes or self.first.sizes
         return {kind for dimension, _ in sizes for kind, _ in dimension}
+
+    @property
+    def growth(self) -> Fraction:
+        """The later value less the earlier, or 0 if their order is not known."""
+        return (self.second.value - self.first.value * self.factors[0]) * self.order
+
+    @property
+    def is_rate(self) -> bool:
+        sizes = self.second.sizes or self.first.sizes
+        return any(power < 0 for dimension, _ in sizes for _, power in dimension)
 
     @property
     def is_percent(self) -> bool:
@@ -76,7 +105,27 @@ def find_pairs(quantities: list[Quantity]) -> dict[int, Pair]:
         is_part = index > 0 and first.before.strip(" ") in ("", "x", "×", "*", "/", "+", "-", "±")
         if not in_series and not is_part and (factors := _factors(first, second)):
             pairs[index] = Pair(first, second, factors, order)
-    return pairs
+    return pairs | dict(_loose_pairs(quantities, skip=orders))
+
+
+def _loose_pairs(quantities: list[Quantity], skip: Container[int]) -> Iterator[tuple[int, Pair]]:
+    """Two measures with no third of their kind before them, which a ratio might be about."""
+    for index, (first, second) in enumerate(pairwise(quantities)):
+        if index in skip or not (first.sizes and second.sizes):
+            continue
+        if not regex(_BESIDE).fullmatch(first.after):
+            continue
+        if index and conversions(quantities[index - 1], first):
+            continue
+        pair = Pair(first, second, _factors(first, second), order=0, is_loose=True)
+        if pair.factors and not regex(_ONE_HOLDS_THE_OTHER).search(pair.subject):
+            yield index, pair
+
+
+def pair_around(first: Quantity, second: Quantity) -> Pair | None:
+    """The pair of "45 s, down 30% from 120 s", whose claim stands between its two values."""
+    factors = _factors(first, second)
+    return Pair(first, second, factors, order=-1) if factors else None
 
 
 def _order(first: Quantity, second: Quantity) -> int | None:
@@ -84,14 +133,29 @@ def _order(first: Quantity, second: Quantity) -> int | None:
     if regex(_ARROW).fullmatch(words) or regex(_BEFORE_AND).fullmatch(words):
         return 1
     if regex(_TO).fullmatch(words):
+        if regex(_RANGE).search(first.before):
+            return None
         # Without "from" it may be a range, but a range does not run downwards.
         falls = first.sizes and first.sizes == second.sizes and first.value > second.value
         return 1 if falls or regex(_FROM).search(first.before) else None
     if regex(_BACK).fullmatch(words):
         return -1
-    if regex(_THEN).fullmatch(words):
-        return 1 if words.startswith(" before") or regex(_FORMERLY).search(first.before) else None
+    if (then := regex(_THEN).fullmatch(words)) and _are_labelled(first, then["label"]):
+        return 1
+    if regex(_WITH_AND).fullmatch(words) and regex(_WITHOUT).match(second.after):
+        return 0
     return 0 if regex(_VERSUS).fullmatch(words) else None
+
+
+def _are_labelled(first: Quantity, later_label: str) -> bool:
+    if regex(_GIVES_THE_GAP).search(first.after):
+        return False
+    lead = f"{first.before}before " if first.after.startswith(" before") else first.before
+    return any(
+        regex(later).fullmatch(later_label)
+        and regex(rf"\b(?:{earlier})(?: [a-z]+){{0,3}}:? $").search(lead)
+        for earlier, later in _LABELS.items()
+    )
 
 
 def _factors(first: Quantity, second: Quantity) -> list[Fraction]:

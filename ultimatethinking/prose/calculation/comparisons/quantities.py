@@ -27,7 +27,7 @@ _SHORTEST_GLUED_WORD = 3
 _SUFFIX = r"""(?x)
     [ ]?(?P<percent>%|percent\b)(?![ ]?(?:points?|pts)\b)
   | (?P<factor>[ ]?[x×X](?![\w(]|[ ]\d)|[ ]times\b|[ -]?fold\b)
-  | [ ]?(?P<points>(?:(?:percentage|percent|%)[ -]?)?(?:points?|pts?)|pp)\b
+  | [ -]?(?P<points>(?:(?:percentage|percent|%)[ -]?)?(?:points?|pts?)|pp)\b
   | [ ]?(?P<basis>basis[ ]points?|bps?)\b
   | (?P<space>[ ]?)(?P<word>[^\W\d_]{1,24})?(?:(?:/|[ ]?per[ ])(?P<per>[^\W\d_]{1,24}))?
 """
@@ -44,7 +44,7 @@ class Form(Enum):
     POINTS = "points"
     BASIS_POINTS = "basis"
     UNKNOWN = "unknown"
-    """Letters that are not understood touch the number: 3rd, 5a."""
+    """Letters that are not understood touch the number: 3rd, 5a, 9 am."""
 
 
 # Each kind of unit with its power, sorted: a speed is (("length", 1), ("time", -1)).
@@ -127,6 +127,7 @@ def _quantity(text: str, number: Number, earliest: int) -> Quantity:
         word, per, end = "", "", number.end
     elif word and not meanings_of(word, glued=glued):
         is_word = len(word) >= (_SHORTEST_GLUED_WORD if glued else 2)
+        is_word = is_word and word.lower() not in ("am", "pm")
         form, noun = form if is_word else Form.UNKNOWN, word.lower()
     period, per = (per, "") if per and meanings_of(per) else ("", per.lower())
     sizes = _sizes(prefix["currency"] or "", word, period, glued)
@@ -163,6 +164,8 @@ def conversions(first: Quantity, second: Quantity) -> list[Fraction]:
     for mine, its in ((first.noun, second.noun), (first.per, second.per)):
         if mine and its and mine[:3] != its[:3]:
             return []
+    if first.sizes and first.sizes == second.sizes:
+        return [Fraction(1)]  # A unit means the same both times.
     if first.sizes and second.sizes:
         factors = (a / b for kind, a in first.sizes for other, b in second.sizes if kind == other)
         return list(dict.fromkeys(factors))

@@ -9,6 +9,7 @@ from ultimatethinking.prose.calculation.comparisons.quantities import Quantity
 # Each is a share of the true value.
 _HEDGED = 0.1
 _ROUND_FIGURE = 0.2
+_HEDGED_ROUND_FIGURE = 1 / 3
 _FLOAT_NOISE = 1e-9
 
 
@@ -24,7 +25,8 @@ def fits(claim: Quantity, low: float, high: float, *, may_truncate: bool = True)
     # "50%" and "10x" may be rounded to their ten, and "35%" to its five.
     digits = round(stated / step)
     coarse = next((size for size in (100, 10, 5) if digits % size == 0), 1) if step >= 1 else 1
-    return gap <= coarse * step / 2 and gap <= nearest * _ROUND_FIGURE
+    slack = _HEDGED_ROUND_FIGURE if claim.hedged else _ROUND_FIGURE
+    return gap <= coarse * step / 2 and gap <= nearest * slack
 
 
 def bounds(quantity: Quantity, claim: Quantity) -> tuple[float, float]:

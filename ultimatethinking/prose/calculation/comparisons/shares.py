@@ -23,19 +23,38 @@ _OUTCOME = (
     r"(?:[a-z]+ed|pass|fail|passing|failing|succeed|match|hits?|miss(?:es|ing)?|done|complete"
     r"|correct|wrong|green|flaky|left|out|errors?)"
 )
+# Any other short account of the part will do, unless it speaks of something that has its own size.
+_HAS_A_SIZE = (
+    r"(?:improv|increas|decreas|reduc|regress|drop|chang|slow|fast|exceed|reach|scor|fill|load|us"
+    r"|full|busy|idle|hot|saturat|dominat|account|t[ao]+k|consum|hold|carr|gr[eo]w|shr[aiu]nk|gain"
+    r"|most|nearly|almost|high|low|large|small|better|worse|within|above|below|over|under|near|at\b"
+    r"|by\b|up\b|down|time\b|cpu|memory|coverage|accura|rate|limit|threshold|target|baseline|goal"
+    r"|loss|speed|good|poor|bad|cap|and\b|but\b|so\b)"
+)
+_PLAIN_WORD = rf" (?!{_HAS_A_SIZE})[a-z'-]+"
+# A bracket says less than "or" and "i.e." do, so it is trusted after fewer words.
+_DESCRIBES_THE_PART = (
+    rf"(?:{_PLAIN_WORD}){{1,5}}, (?:or|i\.e\.,?|that's) "
+    rf"|(?: (?:have|lack|contain)(?:{_PLAIN_WORD}){{1,3}}| (?:are|were){_PLAIN_WORD}) \("
+)
 _TO_PERCENT = (
     rf"(?: (?:[a-z]+s|total|tests?|cases?)\b){{0,2}}(?: (?:are|were|have|now|still))*"
     rf"(?: {_OUTCOME})?"
-    r"(?: ?\(|,? (?:or|so|i\.e\.,?|which is|that is|that's) |[,:] | [-—] |\. that(?:'s| is) )"
-    r"(?:an? )?"
+    r"(?: ?\(|,? (?:or|so|i\.e\.,?|which is|that is|that's|so we're|so we are|giving|for) "
+    r"|[,:] | [-—] |\. that(?:'s| is) )"
+    r"(?:an? )?(?:(?:pass|fail(?:ure)?|success|error|hit|miss) rate of )?"
 )
-_RATE = r" (?:(?:pass|fail(?:ure)?|success|error|hit|miss)[ -]rate|of (?:them|the total))"
+_RATE = (
+    r" (?:(?:pass|fail(?:ure)?|success|error|hit|miss)[ -]rate|of (?:them|the total)|done|complete)"
+)
 _ENDS = r"\s*(?:$|[).,;:\n])"
 _FROM_PERCENT = rf"(?: of(?: [a-z]+){{1,3}}?)?(?: {_OUTCOME})?(?:{_RATE})?(?: \(|: )"
 _NAMES_A_PLACE = (
     r"\b(?:step|phase|stage|page|part|epoch|round|attempt|try|day|week|shard|batch|chunk|run|item"
-    r"|iteration|file|test|task|on|by|until|since) $"
+    r"|iteration|file|test|task|(?:on|by|until|since)(?= /)) (?:/| / | of | out of )?$"
 )
+_EVENTS = ("failures", "errors", "timeouts", "hits", "misses", "flakes")
+_TRIALS = ("runs", "attempts", "tries", "trials", "requests", "calls", "lookups")
 _OF_THE_WHOLE = r"(?:^|[.\n] ?)(?:out )?of (?:the |all )?(?:[a-z]+ \()?$"
 _THEN_THE_PART = r"\)?, (?:only |just )?"
 _OTHER_MEASURE = r"\b(?:coverage|cpu|memory|load|usage|utili[sz]ation|confidence|threshold)\b"
@@ -57,8 +76,12 @@ def wrong_shares(text: str, quantities: list[Quantity]) -> Iterator[Wrong]:
 def _shares_in_one_piece(quantities: list[Quantity]) -> Iterator[_Share]:
     """Those written "37 of 412" or "37/412", with the percentage before or after."""
     for index, (part, whole) in enumerate(pairwise(quantities)):
-        if part.is_count and part.after == " out of ":
+        if part.form is Form.FACTOR and part.after == " out of ":
+            part = replace(part, form=Form.PLAIN)  # "9 times out of 10"
+        elif part.is_count and part.after == " out of ":
             part = replace(part, noun="")  # "12 hits out of 80 lookups"
+        elif part.noun in _EVENTS and part.after == " in " and whole.noun in _TRIALS:
+            part = replace(part, noun="", after=" of ")  # "12 failures in 400 runs"
         if not regex(_OF).fullmatch(part.after) or not _is_part_of(part, whole):
             continue
         earlier = quantities[index - 1] if index else None
@@ -72,13 +95,16 @@ def _shares_in_one_piece(quantities: list[Quantity]) -> Iterator[_Share]:
 
 
 def _split_shares(quantities: list[Quantity]) -> Iterator[_Share]:
-    """Those written "37 (9%) of 412", or "Of 412 requests, 37 (9%) failed"."""
+    """Those written "37 (9%) of 412", or "Of 412 requests, 37 failed, which is 9%"."""
     for index, (part, claim) in enumerate(pairwise(quantities)):
-        if not (_is_percentage(claim) and part.is_count and part.after == " ("):
+        if not (_is_percentage(claim) and part.is_count):
             continue
-        if regex(r"\) (?:out )?of (?:the |all )?").fullmatch(claim.after):
+        in_brackets = part.after == " ("
+        if in_brackets and regex(r"\) (?:out )?of (?:the |all )?").fullmatch(claim.after):
             wholes = quantities[index + 2 : index + 3]
-        elif index and regex(r"\)(?! of)").match(claim.after):
+        elif index and (
+            regex(r"\)(?! of)").match(claim.after) if in_brackets else _follows(claim, part)
+        ):
             earlier = quantities[index - 1]
             opens = regex(_OF_THE_WHOLE).search(earlier.before)
             wholes = [earlier] if opens and regex(_THEN_THE_PART).fullmatch(earlier.after) else []
@@ -98,7 +124,7 @@ def _is_part_of(part: Quantity, whole: Quantity) -> bool:
         return False
     factors = conversions(part, whole)
     is_within = bool(factors) and part.value * factors[0] <= whole.value > 0
-    return is_within and not regex(_NAMES_A_PLACE).search(part.before)
+    return is_within and not regex(_NAMES_A_PLACE).search(part.before + part.after)
 
 
 def _is_percentage(claim: Quantity) -> bool:
@@ -106,7 +132,7 @@ def _is_percentage(claim: Quantity) -> bool:
 
 
 def _follows(claim: Quantity, whole: Quantity) -> bool:
-    if not regex(_TO_PERCENT).fullmatch(claim.before):
+    if not regex(f"{_TO_PERCENT}|{_DESCRIBES_THE_PART}").fullmatch(claim.before):
         return False
     if whole.noun.endswith("ed") and not regex(_OUTCOME).fullmatch(whole.noun):
         return False  # "2 of 8 improved (15%)"
@@ -126,7 +152,7 @@ def _agrees(claim: Quantity, part: Quantity, whole: Quantity) -> bool:
         for q in (part, whole)
     )
     # With words of its own, it may be the share of the rest: "45 of 50 passed (10% failure rate)".
-    has_words = claim.after[1:2].isalpha() or claim.start < part.start
+    has_words = claim.after[1:2].isalpha() or claim.start < part.start or "rate" in claim.before
     for factor in conversions(part, whole):
         low, high = 100 * least * float(factor) / largest, 100 * most * float(factor) / smallest
         if fits(claim, low, high) or (has_words and fits(claim, 100 - high, 100 - low)):

@@ -10,7 +10,8 @@ _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "te
 _VERBS = {"doubled": "rose ~2x", "tripled": "rose ~3x", "halved": "fell ~2x"}
 # "More than doubled" gives only a bound, and "doubled the pool" is about what follows it.
 _SPELT_RATIO = (
-    rf"(?<!than )\b(?:(?P<verb>{'|'.join(_VERBS)})(?=,? from | \(|: )|twice(?= as )"
+    rf"(?<!than )\b(?:(?P<verb>{'|'.join(_VERBS)})(?=,? from |(?: \(|: )(?:from )?[~$]?\d)"
+    r"|twice(?= as )"
     rf"|(?P<number>{'|'.join(_NUMBERS)})(?:-?fold\b| times(?= as | [a-z]+er\b)))"
 )
 

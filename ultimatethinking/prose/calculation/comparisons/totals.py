@@ -38,19 +38,30 @@ _CLASS = (
 )
 _BETWEEN_PARTS = r"(?:,|,? and| \+| /| \|) "
 _NAME = r"(?: (?:is|goes to|in|for|on|of))?(?: (?:the )?[a-z/-]+){1,2}?"
-_NAME_FIRST = r"(?:[a-z/-]+:? )?"
+_NAME_FIRST = (
+    r"(?:[a-z/-]+:? |(?:the )?[a-z/-]+ (?:is|takes|took|uses?|accounts for) |the [a-z/-]+ )?"
+)
 _LEADS_TO_TOTAL = r"(?:[:,;] | [-—] | \()(?:(?:so|for|making|giving) )?"
 _TOTAL_BEFORE = r"(?:a )?total(?: of|:)? |(?:out )?of (?:a total of )?"
 _TOTAL_AFTER = r"(?: [a-z]+)? (?:in )?total\b| in all\b| altogether\b"
 _ANNOUNCES_TOTAL = r"\btotal(?: [a-z]+){0,2}(?::| of| is| was)? $"
 _ANNOUNCES_COUNT = r"\b(?:ran|of(?: the)?|collected|executed) $"
-_OPENS_PARTS = r"(?: [a-z]+)?(?: (?:in )?total| ran| run)?(?:: | \(| [-—] |, (?:of which )?)"
+_ANNOUNCES_WHOLE = r"(?:(?:^|[.\n] ?)(?:out )?of(?: the)?|\bof the) $"
+_DIVIDES = (
+    r",? (?:is |which )?(?:(?:breaks|broken) down|splits?|made up|consists|consisting)"
+    r"(?: (?:into|as|of)|:) "
+)
+_OPENS_PARTS = (
+    rf"(?: [a-z]+)?(?: (?:in )?total| ran| run)?(?:: | \(| [-—=] |, (?:of which )?|{_DIVIDES})"
+)
 # With these the figures are no parts, or may overlap.
 _NOT_PARTS = (
     r"\b(?:parallel|concurren|overlap|async|includ|each|per\b|peak|avg|average|mean|median|max|min\b"
     r"|p\d\d|before|after|was\b|limit|budget|cpu|user|sys|wall|real|compress|gzip|raw|shared|virtual"
-    r"|resident|cach|avail|retr(?:y|ie)|rerun|re-run|subtest|assert|suites?\b|test files?\b"
+    r"|resident|cached|/cache|page cache|avail|retr(?:y|ie)|rerun|re-run|subtest|assert"
+    r"|suites?\b|test files?\b"
     r"|cumul|self|new\b|old\b|sav|discount|refund|credit|off\b|less|more"
+    r"|of (?:that|this|it)\b|inside|within|nested|timeout is|target|live\b"
     r"|worst|best|cold|warm|slowest|largest)"
 )
 
@@ -83,9 +94,8 @@ def _opens_list(total: Quantity, *, is_named: bool) -> bool:
     if not regex(_OPENS_PARTS + _NAME_FIRST).fullmatch(total.after) or _class_of(total):
         return False
     counts_tests = total.is_count and total.noun.startswith(_COUNTED)
-    announced = (total.is_count or total.before.endswith("of the ")) and regex(
-        _ANNOUNCES_COUNT
-    ).search(total.before)
+    announces = _ANNOUNCES_COUNT if total.is_count else _ANNOUNCES_WHOLE
+    announced = regex(announces).search(total.before) or regex(_DIVIDES).search(total.after)
     return bool(
         is_named or counts_tests or announced or regex(_ANNOUNCES_TOTAL).search(total.before)
     )
@@ -141,6 +151,8 @@ def _exceeded(text: str, parts: list[Quantity], total: Quantity) -> Iterator[Wro
     tail = regex(r"[.\n\0]").split(last.after)[0]
     if regex(_NOT_PARTS).search(lead + text[first.start : last.end].lower() + tail):
         return
+    if total.before.endswith(("ran ", "executed ")):
+        parts = [part for part in parts if not part.noun.startswith(("skip", "ignor"))]
     # The smallest meaning of each unit, and the most that rounding may have added to each figure.
     factors = [Fraction(1) if total.is_count else min(conversions(part, total)) for part in parts]
     amount = sum(part.value * factor for part, factor in zip(parts, factors, strict=True))
@@ -151,7 +163,8 @@ def _exceeded(text: str, parts: list[Quantity], total: Quantity) -> Iterator[Wro
         addends = " + ".join(
             quote(text, part, part) if part.sizes else part.number.written for part in parts
         )
-        right = write_number(Fraction(amount))
+        usual = (1 if total.is_count else conversions(part, total)[0] for part in parts)
+        right = write_number(sum(p.value * f for p, f in zip(parts, usual, strict=True)))
         yield Wrong(first, last, f"{addends} is {right}{unit}, more than the total of {stated}.")
 
 

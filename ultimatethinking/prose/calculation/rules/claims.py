@@ -74,7 +74,9 @@ def one_column_of_a_longer_sum(s: Suspect) -> bool:
 
 @rule("For a right angle we would need 4 + 9 = 16.")
 def stated_as_a_requirement(s: Suspect) -> bool:
-    wanted = r"\b(?:would (?:need|have to have)|must have|want|to make|(?:brackets|parentheses) in) $"
+    wanted = (
+        r"\b(?:would (?:need|have to have)|must have|want|to make|(?:brackets|parentheses) in) $"
+    )
     return s.is_pure and s.around.ends_bare and s.around.follows(wanted)
 
 

@@ -33,8 +33,8 @@ _CONTRAST = (
 )
 _REJECTION = (
     r"\b(?:false|contradict|impossible|absurd|inconsisten|incorrect|invalid|extraneous|reject"
-    r"|discard|no (?:\w+ )?solution|rule[sd]? (?:\w+ )?out|fails|cannot (?:be|happen)|neq?\b|mistake"
-    r"|violat|no such|flawed|nope|no good)"
+    r"|discard|no (?:\w+ )?solution|rule[sd]? (?:\w+ )?out|fails|cannot (?:be|happen)"
+    r"|neq?\b|mistake|violat|no such|flawed|nope|no good)"
     r"|(?:\bnot|n't|\bnever) (?:\w+ )?(?:true|correct|valid|possible|equal|satisf|hold|work|match"
     r"|consistent|balance|solution|the case|check out|a root)|≠|!=|\\not\b|[(,] ?no[).]|[❌✗✘]"
 )
