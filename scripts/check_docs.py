@@ -60,10 +60,10 @@ def findings_of(check: type[Check], example: Example) -> list[dict[str, Any]]:
     with (
         TemporaryDirectory() as folder,
         TemporaryDirectory() as store,
-        SessionManager(store if _cites_runs(example) else None, workspace=folder) as manager,
+        SessionManager(store if cites_runs(example) else None, workspace=folder) as manager,
     ):
         _write(Path(folder), FILES)
-        if _cites_runs(example):
+        if cites_runs(example):
             _watch_runs(Path(folder).resolve(), RunStore(Path(store)))
         for number, fields in enumerate(_thoughts(example), 1):
             counts = {"thoughtNumber": number, "totalThoughts": number, "nextThoughtNeeded": True}
@@ -93,7 +93,7 @@ def _section(check: type[Check]) -> Iterator[str]:
         for path, text in (FILES_LATER if watching else FILES).items():
             yield f"Here `{path}` {'has since become' if watching else 'is'}:"
             yield f"```text\n{text}```"
-    if any(map(_cites_runs, check.fires_on)):
+    if any(map(cites_runs, check.fires_on)):
         first, second = (f"`{command}` printed `{output}`" for command, output in RUNS)
         yield f"We saw that {first}, that `{next(iter(FILES))}` was edited, and that {second}."
     for title, examples in (("Fires on:", check.fires_on), ("Silent on:", check.silent_on)):
@@ -116,7 +116,7 @@ def _thoughts(example: Example) -> list[Mapping[str, Any]]:
     return [{"thought": example}] if isinstance(example, str) else list(example)
 
 
-def _cites_runs(example: Example) -> bool:
+def cites_runs(example: Example) -> bool:
     programs = ("$ ", "fuzz.py:", "mypy:")
     entries = (entry for fields in _thoughts(example) for entry in fields.get("evidence", ()))
     return any(entry.startswith(programs) for entry in entries)

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,10 +11,17 @@ from ultimatethinking.checks.catalog import CHECKS
 # Model-written and model-labelled.
 CASES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
 
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+
 
 def examples(kind):
     return [
-        pytest.param(check, example, id=f"{check.code}-{position}")
+        pytest.param(
+            check,
+            example,
+            id=f"{check.code}-{position}",
+            marks=[needs_git] if check_docs.cites_runs(example) else [],
+        )
         for check in CHECKS
         for position, example in enumerate(getattr(check, kind))
     ]
@@ -41,6 +49,7 @@ def test_cases_get_exactly_their_codes(agent, case):
     assert codes(reply) == case["codes"]
 
 
+@needs_git
 def test_the_page_is_up_to_date():
     stored = check_docs.PAGE.read_text(encoding="utf-8")
     assert stored == check_docs.page(), "run python -m scripts.check_docs"
