@@ -26,6 +26,7 @@ from ultimatethinking.store.cards.model import (
 from ultimatethinking.store.sqlite import steps
 from ultimatethinking.store.sqlite.damage import Damage
 
+DEAD_END_STAMP = "SELECT dead_end_stamp FROM cards_indexed"
 _MARK = "(SELECT through FROM cards_indexed)"  # later rows wait for their terms to be indexed
 _SAVE = """
     INSERT INTO cards (session, scope, id, chain, at, text, role, pinned, imported, state)
@@ -87,11 +88,6 @@ def empty(db: sqlite3.Connection) -> None:
         db.execute(f"DELETE FROM {table}")
     db.execute("UPDATE cards_indexed SET through = 0, steps_through = 0")
     _stamp(db)
-
-
-def dead_end_stamp(db: sqlite3.Connection) -> int:
-    stamp: int = db.execute("SELECT dead_end_stamp FROM cards_indexed").fetchall()[0][0]
-    return stamp
 
 
 class Reader:

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -37,6 +37,7 @@ class Database:
 
     def __init__(self, directory: Path, seed: Seed) -> None:
         self.path = directory / FILE_NAME
+        self._name = str(self.path)
         self._seed = seed
         self._snapshot = Snapshot(self.path)
         self._in_use: sqlite3.Connection | None = None  # by the transaction in progress
@@ -63,6 +64,20 @@ class Database:
                         connection.execute("ROLLBACK")
             except (sqlite3.Error, OSError) as error:
                 raise self._explain(error) from error
+
+    def peek(self, query: str, values: Sequence[object] = ()) -> tuple[object, ...] | None:
+        """One row, at a third of the cost of a transaction, to see whether anything has changed.
+
+        None also stands for any failure, which a transaction will then meet and explain.
+        """
+        with self._lock:
+            if not self._connection or self._present_inode() != self._inode:
+                return None
+            try:
+                rows = self._connection.execute(query, values).fetchall()
+            except sqlite3.Error:
+                return None
+            return rows[0] if rows else None
 
     def erase_journal(self) -> bool:
         """Empty the write-ahead log, which still has deleted text. False if a reader is in it."""
@@ -154,7 +169,7 @@ class Database:
 
     def _present_inode(self) -> int | None:
         try:
-            return self.path.stat().st_ino
+            return os.stat(self._name).st_ino  # noqa: PTH116 - quicker, and every call asks
         except OSError:
             return None
 

@@ -34,6 +34,7 @@ from ultimatethinking.store.sqlite.turns import remove_turn_file, turn
 
 logger = logging.getLogger(__name__)
 
+_POSITION = "SELECT serial, version FROM sessions WHERE workspace = ? AND id = ?"
 _SUMMARY = "title, origin, created_at, updated_at, thoughts, last_number, unfinished"
 # It steps through the index from one name to the next, and so does not visit every session.
 _WORKSPACES = """
@@ -64,6 +65,8 @@ class SqliteStore(Store):
         self._started = False
 
     def read(self, key: SessionKey, since: Position | None = None) -> Tail | None:
+        if since and self._database.peek(_POSITION, key) == since:
+            return Tail(since, ())
         if self._is_blank():
             return None
         with self._database.transaction(write=False) as db:
@@ -137,10 +140,12 @@ class SqliteStore(Store):
             yield cards.Reader(db, workspaces)
 
     def dead_end_stamp(self, workspaces: Collection[str]) -> object:
+        if row := self._database.peek(cards.DEAD_END_STAMP):
+            return row[0]
         if self._is_blank():
             return None
         with self._database.transaction(write=False) as db:
-            return cards.dead_end_stamp(db)
+            return db.execute(cards.DEAD_END_STAMP).fetchall()[0][0]
 
     def delete(self, *keys: SessionKey) -> None:
         if self._is_blank():
