@@ -3,7 +3,7 @@
 import random
 import subprocess
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, chdir
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -15,6 +15,16 @@ _CALLS = 3000
 _WARM_UP = 200
 _TURN = 50  # calls to one server before the next has its turn
 _STARTS = 15
+_FRESH_PROCESSES = 5
+_WRONG = "900 req/s × 0.35 s = 215. 3 hours = 200 minutes. It went 1330 -> 646 ms, 4.1x faster."
+_DEMANDING = {
+    "prose": ("", {}),
+    "a conversion": ("Copying takes 2 GB / 100 MB/s = 20 s.", {}),
+    "everything wrong": (
+        f"{_WRONG} See src/pool.py:4. All tests pass.",
+        {"evidence": ["src/pool.py:900", "pytest: 7 failed, 113 passed"], "assumptions": ["Warm"]},
+    ),
+}
 
 
 def listing(reference: list[str], scratch: Path) -> None:
@@ -54,6 +64,28 @@ def latency(reference: list[str], scratch: Path) -> None:
         for name, cut in cuts.items():
             p50, p99 = (f"{cut[i]:.3f} ms ({cut[i] / cuts['reference'][i]:.2f}×)" for i in (49, 98))
             print(f"  {name:30} p50 {p50}  p99 {p99}")
+
+
+def slowest_replies(reference: list[str], scratch: Path) -> None:
+    """400-word thoughts that make a new process load each of its readers."""
+    project = scratch / "project"
+    (project / "src").mkdir(parents=True)
+    (project / "src" / "pool.py").write_text("max_size = 20\n" * 200)
+    subprocess.run(["git", "init", "-q", project], check=True)
+    rng = random.Random(3)
+    for store in ([], ["--dir", str(scratch / "slowest")]):
+        for name, (opening, fields) in _DEMANDING.items():
+            firsts, later = [], []
+            for _ in range(_FRESH_PROCESSES):
+                with chdir(project), Peer([*OURS, *store]) as peer:
+                    for number in range(1, 6):
+                        filling = " ".join(thought_text(rng) for _ in range(6)).split()[:400]
+                        peer.think(" ".join([opening, *filling]), **fields)
+                        (firsts if number == 1 else later).append(peer.last_seconds * 1000)
+            print(
+                f"{'SQLite' if store else 'memory'}, {name:18} first: median {median(firsts):.0f} "
+                f"ms, slowest {max(firsts):.0f} ms; later: slowest {max(later):.0f} ms"
+            )
 
 
 def startup(reference: list[str], scratch: Path) -> None:

@@ -12,6 +12,7 @@ from benchmarks.peers import reference_command
 PARTS = {
     "listing": beside_reference.listing,
     "latency": beside_reference.latency,
+    "slowest": beside_reference.slowest_replies,
     "startup": beside_reference.startup,
     "growth": growth.long_sessions,
     "tools": growth.tools,
