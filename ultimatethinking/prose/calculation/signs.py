@@ -21,7 +21,7 @@ _CLAIM = (
     r"|succe|timed|write|high|low|delet|modif|closed|integ))"
 )
 _SEVERAL_FIGURES = r"\d(?:(?:\D{1,60}+\d++){2}| ?b(?:p|asis))"
-_TWO_FIGURES = r"\d\D{1,60}+\d"
+_TWO_FIGURES = r"[0-9]\D{1,60}+\d"
 # Parts of words that announce a comparison, and the figures that it needs. A ratio that is spelt
 # out ("doubled from", "halved") leaves only two.
 _CLAIM_WORDS = dict.fromkeys(
@@ -69,6 +69,9 @@ def relation_positions(text: str) -> list[int]:
 
 def may_compare(text: str) -> bool:
     """Whether the text has the figures for a comparison: a claim, and two more to bear it out."""
+    if not (first := regex(_TWO_FIGURES).search(text)):
+        return False
+    text = text[max(0, first.start() - _COMPARISON_REACH) :]
     claims = [(match.start(), _SEVERAL_FIGURES) for match in regex(_CLAIM).finditer(text)]
     for word, figures in _CLAIM_WORDS.items():
         if word in text:

@@ -127,7 +127,8 @@ def lone_letter_on_the_result(m: Mismatch) -> bool:
 @rule("20 + 4 = 3 times her age")
 def small_result_may_be_a_coefficient(m: Mismatch) -> object:
     """The word or bracket after it may stand for an unknown, or say what else it counts."""
-    if not m.is_pure or not m.is_far_off or not 0 < m.stated <= min(m.value, _LARGEST_COEFFICIENT):
+    is_small = m.stated > 0 and max(m.stated.as_integer_ratio()) <= _LARGEST_COEFFICIENT
+    if not (is_small and m.stated * SLIP < m.value and m.is_pure and m.is_far_off):
         return False
     return regex(r"\)? ?[a-z(\[]").match(m.around.after)
 

@@ -61,7 +61,10 @@ _CODE_LINE = (
     r"|\{\s*$|\b(?:assert\w*|expect)!?\(|\bWHERE\b|&&|\|\|"
 )
 # Before a bracket, any other short word may be a variable or a function.
-_SHORT_WORDS = "is|so|and|or|of|to|be|by|as|at|in|it|for|but|get|got|has|was|are|the|use|now|sum"
+_SHORT_WORDS = (
+    "is|so|and|or|of|to|be|by|as|at|in|it|for|but|get|got|has|had|was|are|the|use|now|sum|do|did"
+    "|pay|add|us|on|all"
+)
 # Past this, "= 240!" is far more likely an exclamation.
 _LARGEST_FACTORIAL = 20
 # Beside a "k" or an "M" that multiplies, people write round numbers: 5k + 300.
