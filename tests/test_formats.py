@@ -6,12 +6,16 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.harness import Agent, ids, run_command
+from ultimatethinking import SessionManager
+from ultimatethinking.store.sqlite import backlog, database
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
 FORMAT_2 = FORMAT_1.with_name("format-2")
@@ -71,9 +75,9 @@ def test_a_kill_during_the_migration_leaves_format_1_whole(tmp_path):
     die_at_the_end = (
         "import os, sys\n"
         "from ultimatethinking.cli.main import main\n"
-        "from ultimatethinking.store.sqlite import schema\n"
-        "rebuild = schema.rebuild_derived\n"
-        "schema.rebuild_derived = lambda db: (rebuild(db), os._exit(9))\n"
+        "from ultimatethinking.store.sqlite import backlog\n"
+        "work = backlog.work_off_some\n"
+        "backlog.work_off_some = lambda db: (work(db), os._exit(9))\n"
         "main()"
     )
     words = ["export", "story", "--dir", tmp_path]
@@ -82,3 +86,51 @@ def test_a_kill_during_the_migration_leaves_format_1_whole(tmp_path):
         assert db.execute("PRAGMA user_version").fetchone() == (1,)
     expected = content((FORMAT_1 / "export.json").read_text(encoding="utf-8"))
     assert content(run_command(*words).stdout) == expected
+
+
+@pytest.fixture
+def many_sessions(tmp_path, monkeypatch):
+    """Searches a format 1 store of eight sessions, which is migrated one session at a time."""
+    shutil.copy(FORMAT_1 / "ledger.db", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "ledger.db")) as db, db:
+        story = db.execute("SELECT * FROM sessions WHERE id = 'story'").fetchone()
+        for number in range(100, 107):
+            row = (number, story[1], f"copy{number}", *story[3:])
+            db.execute(f"INSERT INTO sessions VALUES ({', '.join('?' * len(row))})", row)
+            db.execute(
+                "INSERT INTO entries SELECT ?, version, events FROM entries WHERE session = ?",
+                (number, story[0]),
+            )
+    monkeypatch.setattr(backlog, "_STEP_SECONDS", 0)
+
+    def sessions_found():
+        with SessionManager(directory=tmp_path, workspace="fixture") as manager:
+            reply = manager.call("search_thoughts", {"query": "tracing", "limit": 100})
+        return {match["sessionId"] for match in reply["matches"]}
+
+    return sessions_found
+
+
+def test_an_interrupted_migration_keeps_its_progress(many_sessions, monkeypatch):
+    work, sizes = backlog.work_off_some, []
+
+    def stop_at_the_fourth(db):
+        sizes.append(backlog.size(db))
+        if len(sizes) == 4:
+            raise KeyboardInterrupt
+        work(db)
+
+    monkeypatch.setattr(backlog, "work_off_some", stop_at_the_fourth)
+    with pytest.raises(KeyboardInterrupt):
+        many_sessions()
+    assert len(many_sessions()) == 8
+    assert sizes[4] == sizes[3] == sizes[0] - 3
+
+
+def test_a_migration_that_outlasts_the_wait_for_a_lock_fails_no_one(many_sessions, monkeypatch):
+    work = backlog.work_off_some
+    monkeypatch.setattr(backlog, "work_off_some", lambda db: (time.sleep(0.15), work(db)))
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 1.0)
+    with ThreadPoolExecutor() as pool:
+        searches = [pool.submit(many_sessions) for _ in range(2)]
+    assert [len(search.result()) for search in searches] == [8, 8]

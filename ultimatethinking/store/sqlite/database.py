@@ -12,6 +12,7 @@ from pathlib import Path
 from ultimatethinking.config import FORMAT_VERSION
 from ultimatethinking.errors import StoreError, StoreRepaired
 from ultimatethinking.store.files import aside_name, set_aside
+from ultimatethinking.store.sqlite import backlog
 from ultimatethinking.store.sqlite.damage import Damage, error_code, is_damage
 from ultimatethinking.store.sqlite.schema import migrate
 from ultimatethinking.store.sqlite.snapshot import Snapshot
@@ -142,15 +143,34 @@ class Database:
             os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
-        version = self._refuse_newer(connection)
+        self._refuse_newer(connection)
         _patiently(connection, "PRAGMA journal_mode = WAL")
         _patiently(connection, "PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA secure_delete = ON")
-        if version == FORMAT_VERSION:
-            return
-        _patiently(connection, "BEGIN IMMEDIATE")
+        while (progress := self._migration_progress(connection)) != (FORMAT_VERSION, None):
+            try:
+                _patiently(connection, "BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                # A process that is getting on with the migration is worth waiting for.
+                is_busy = error_code(error) == sqlite3.SQLITE_BUSY
+                if not is_busy or self._migration_progress(connection) == progress:
+                    raise
+            else:
+                self._migrate_one_step(connection)
+
+    def _migration_progress(self, connection: sqlite3.Connection) -> tuple[int, int | None]:
+        connection.execute("BEGIN")  # so that the backlog cannot vanish while it is counted
+        try:
+            return self._refuse_newer(connection), backlog.size(connection)
+        finally:
+            connection.rollback()
+
+    def _migrate_one_step(self, connection: sqlite3.Connection) -> None:
+        """Commits the write transaction that it is called in."""
         version = self._refuse_newer(connection)  # another process may have got there first
         migrate(connection, version)
+        if backlog.size(connection) is not None:
+            backlog.work_off_some(connection)
         note = self.path.with_name(_SALVAGE_NOTE)
         if version == 0:
             damaged = Path(note.read_text(encoding="utf-8")).name if note.exists() else None

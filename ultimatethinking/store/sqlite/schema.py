@@ -3,7 +3,7 @@
 import sqlite3
 
 from ultimatethinking.config import FORMAT_VERSION
-from ultimatethinking.store.sqlite.derived import rebuild_derived
+from ultimatethinking.store.sqlite import backlog
 
 # The statements that bring the schema to each format version. Never edit a released one.
 MIGRATIONS: dict[int, tuple[str, ...]] = {
@@ -69,7 +69,7 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
 
 
 def migrate(db: sqlite3.Connection, version: int) -> None:
-    """Bring a database of that version up to date.
+    """Bring the tables of that version up to date. Stored sessions are left in the `backlog`.
 
     Call it in a write transaction, so that a process killed half-way leaves the old format whole.
     """
@@ -78,5 +78,6 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
     for target in range(version + 1, FORMAT_VERSION + 1):
         for statement in MIGRATIONS[target]:
             db.execute(statement)
-    rebuild_derived(db)
+    if version:
+        backlog.start(db)
     db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ultimatethinking.config import FORMAT_VERSION
+from ultimatethinking.store.sqlite import backlog
 from ultimatethinking.store.sqlite.schema import migrate
 
 _State = list[tuple[int, int]]  # the size and time of the database and of its journal
@@ -51,6 +52,8 @@ class Snapshot:
             copy.execute("PRAGMA temp_store = MEMORY")
             if (version := copy.execute("PRAGMA user_version").fetchone()[0]) < FORMAT_VERSION:
                 migrate(copy, version)
+            while backlog.size(copy) is not None:
+                backlog.work_off_some(copy)
         except BaseException:
             copy.close()
             raise
