@@ -107,9 +107,11 @@ def _thought_texts(fields: Json) -> list[str]:
 
 
 def _decision_texts(node: Node) -> list[str]:
+    """An import does not check a record's data, so any part of it may have another shape."""
     data = node.fields.get("data", {})
-    parts = [*data.get("options", ()), *data.get("criteria", ())]
-    return [node.text, ", ".join(part["name"] for part in parts)]
+    lists = [data[name] for name in ("options", "criteria") if isinstance(data.get(name), list)]
+    names = [part.get("name") for parts in lists for part in parts if isinstance(part, dict)]
+    return [node.text, ", ".join(name for name in names if isinstance(name, str))]
 
 
 def _item_card(ledger: Ledger, item: Item) -> Card:
