@@ -27,6 +27,19 @@ def pytest_sessionstart(session):
         compileall.compile_dir(Path(ultimatethinking.__file__).parent, quiet=2)
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """A worker takes the viewer's files together, or it would start a browser for each."""
+    from xdist.scheduler import LoadFileScheduling
+
+    class ViewerTogether(LoadFileScheduling):
+        def _split_scope(self, nodeid):
+            file = super()._split_scope(nodeid)
+            return "tests/viewer" if file.startswith("tests/viewer/") else file
+
+    return ViewerTogether(config, log) if config.getvalue("dist") == "loadfile" else None
+
+
 @pytest.fixture
 def anyio_backend():
     return "asyncio"

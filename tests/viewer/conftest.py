@@ -16,22 +16,23 @@ from ultimatethinking.store.factory import open_store
 
 
 @pytest.fixture(scope="package")
-def browser():
-    """One for this folder alone: Playwright holds the thread's event loop, which others need."""
+def tabs():
+    """A browser for this folder alone: Playwright holds the event loop, which others need."""
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.")
     from scripts.screenshot import NO_CHROMIUM, find_chromium, launch
+    from tests.viewer.tabs import Tabs
 
     if not find_chromium():
         pytest.skip(NO_CHROMIUM)
     api.expect.set_options(timeout=20_000)
     with api.sync_playwright() as playwright:
         browser = launch(playwright)
-        yield browser
+        yield Tabs(browser)
         browser.close()
 
 
 @pytest.fixture(scope="package")
-def demo(browser, tmp_path_factory):
+def demo(tabs, tmp_path_factory):
     """The address of the exported page of the demo's first day, and its document."""
     directory = tmp_path_factory.mktemp("demo")
     with SessionManager(directory, workspace=directory) as manager:
@@ -44,26 +45,10 @@ def demo(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def visit(browser):
+def visit(tabs):
     """Opens an address. The test fails if the page logs anything, throws or opens a dialog."""
-    pages = []
-
-    def open_page(url, width=1440, height=900, **options):
-        page = browser.new_page(viewport={"width": width, "height": height}, **options)
-        page.complaints, page.requested = [], []
-        page.on("console", lambda message: page.complaints.append(message.text))
-        page.on("pageerror", lambda error: page.complaints.append(error.stack))
-        page.on("dialog", lambda dialog: (page.complaints.append("dialog"), dialog.dismiss()))
-        page.on("request", lambda request: page.requested.append(request.url))
-        pages.append(page)
-        page.goto(url)
-        return page
-
-    yield open_page
-    complaints = [complaint for page in pages for complaint in page.complaints]
-    for page in pages:
-        page.close()
-    assert complaints == []
+    yield tabs.open
+    assert tabs.take_back() == []
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """The live page, in a real browser, while an agent writes to its store."""
 
-import time
-
 import pytest
 
 from tests.harness import run_command
@@ -123,7 +121,7 @@ def test_an_idle_page_follows_a_resumed_session_but_does_not_jump_to_and_fro(wri
     catch_up(page)
     expect(page.locator("#offer")).to_contain_text("Today's work.")
     expect(page.locator("#title")).to_have_text("Yesterday's work.")
-    page.clock.set_system_time(time.time() + 60)
+    page.evaluate("() => { const { now } = Date; Date.now = () => now() + 60_000 }")
     catch_up(page)
     expect(page.locator("#title")).to_have_text("Today's work.")
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
+from types import SimpleNamespace
 from urllib.parse import urlencode, urlsplit
 
 import pytest
@@ -49,8 +50,8 @@ def test_only_the_token_and_a_loopback_host_get_in(writer, start_view):
     assert urlsplit(start_view().url).query != urlsplit(view.url).query
 
 
-def test_a_session_is_sent_again_only_when_it_has_changed(writer, start_view):
-    view = start_view()
+def test_a_session_is_sent_again_only_when_it_has_changed(writer, serve):
+    view = SimpleNamespace(url=serve())
     shown = state(view)["shown"]
     asking = {"workspace": shown["workspace"], "id": "first", "since": shown["position"]}
     assert "data" not in state(view, **asking)
