@@ -126,9 +126,11 @@ def test_all_text_stays_readable_while_the_rest_is_dimmed(demo, visit, scheme):
         assert ratio >= 4.5, element
 
 
-def test_the_theme_stays_after_a_reload(writer, watch, show):
+def test_the_theme_stays_after_a_reload_and_on_another_port(writer, serve, watch, show):
     writer.think("Pick a queue.")
-    for page in (watch(color_scheme="dark"), show(writer.export(), color_scheme="dark")):
+    for page in (show(writer.export(), color_scheme="dark"), watch(color_scheme="dark")):
         page.click("#theme")
         page.reload()
         expect(card(page, "t1")).to_have_css("background-color", "rgb(255, 255, 255)")
+    page.goto(serve())
+    expect(card(page, "t1")).to_have_css("background-color", "rgb(255, 255, 255)")

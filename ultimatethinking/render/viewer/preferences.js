@@ -1,9 +1,24 @@
 // What the reader has set, which the browser keeps: the theme and the side pane's width.
 
+const YEAR_SECONDS = 365 * 24 * 60 * 60;
+
+// Local storage belongs to one port, and `view` takes a new port at each start. Cookies do not.
+const cookies = {
+  getItem: (name) => new URLSearchParams(document.cookie.replaceAll("; ", "&")).get(name),
+  setItem(name, value) {
+    document.cookie = `${name}=${value}; max-age=${YEAR_SECONDS}; samesite=strict`;
+  },
+};
+
 const preferences = {
+  /** An exported page, which has its data in it, is a file, and a file can set no cookie. */
+  get storage() {
+    return byId("data") ? localStorage : cookies;
+  },
+
   get(name) {
     try {
-      return localStorage.getItem(`ultimatethinking.${name}`);
+      return preferences.storage.getItem(`ultimatethinking.${name}`);
     } catch {
       return null; // Sandboxed previews have no storage.
     }
@@ -11,7 +26,7 @@ const preferences = {
 
   set(name, value) {
     try {
-      localStorage.setItem(`ultimatethinking.${name}`, value);
+      preferences.storage.setItem(`ultimatethinking.${name}`, value);
     } catch {
       // The setting then lasts until the page is closed.
     }
