@@ -81,7 +81,13 @@ def test_a_narrow_win_a_tie_and_no_flips_each_have_their_words(agent, show):
     ]
     for options, _, _ in cases:
         decide(agent, weights, options)
-    page = show(agent.export())
+    document = agent.export()
+    document["records"][0]["summary"] = "Decision: X wins (X 7.33, Y 7.33)."  # as in format 1
+    page = show(document)
+    assert page.locator(".row .text").all_text_contents()[:4] == [
+        *(f"Decision: {outcome}" for _, outcome, _ in cases[:2]),
+        *(record["summary"] for record in document["records"][2:4]),
+    ]
     for _, outcome, scores in cases:
         page.keyboard.press("j")
         assert page.text_content(".lead") == outcome

@@ -107,6 +107,15 @@ function outcomeOf({ data: { winner, margin }, options, tied }) {
   return `${first} wins${narrowly}, ${ROUGH.format(margin)} ahead of ${second}.`;
 }
 
+/** A record's stored summary, or words for a win that its rounded scores could show as a tie. */
+function summaryOf(record) {
+  if (!isMatrix(record) || !record.data.winner) return record.summary;
+  const scores = objectsIn(record.data.ranking).map(({ score }) => score);
+  const [first, second] = scores.filter(isNumber).map((score) => score.toPrecision(3));
+  const seemsLevel = second && first === second;
+  return seemsLevel ? `Decision: ${outcomeOf(new Matrix(record.data))}` : record.summary;
+}
+
 function matrixTable(matrix) {
   const { criteria, options, tied, decimals } = matrix;
   const { winner, margin } = matrix.data;

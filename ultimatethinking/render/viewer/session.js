@@ -20,7 +20,7 @@ const isThought = (entry) => entry.id[0] === "t";
 const isRecord = (entry) => entry.id[0] === "r";
 const isItem = (entry) => entry.id[0] in ITEM_KINDS;
 const textOf = (entry) =>
-  entry[isThought(entry) ? "thought" : isRecord(entry) ? "summary" : "text"];
+  isRecord(entry) ? summaryOf(entry) : entry[isThought(entry) ? "thought" : "text"];
 const statusOf = (entry) => (STATUSES.has(entry.status) ? entry.status : "open");
 const hasFallen = (entry) => FALLEN.has(entry.status);
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
