@@ -4,6 +4,8 @@ import pytest
 
 from tests.harness import codes
 from tests.recall.days import GUESS, REASON, debug
+from ultimatethinking.prose.terms import terms
+from ultimatethinking.recall.proposals import Claims, claims_in
 
 
 def is_warned(agent, refuted, proposed):
@@ -29,6 +31,12 @@ def is_warned(agent, refuted, proposed):
         (GUESS, "It stalls at 500 requests a second, so maybe the connection pool is exhausted."),
         (GUESS, "Maybe the connection pool in src/db.py:12 is exhausted."),
         ("可能是连接池耗尽了", "可能是连接池耗尽了。先看日志。"),
+        ("可能是连接池耗尽了", "也许是连接池耗尽了"),
+        ("Maybe the connection pool is exhausted (src/db.py:12).", GUESS),
+        ("Maybe the connection pool in `src/db.py` is exhausted.", GUESS),
+        ("The pool is exhausted, see db.py:12.", "The pool at src/db.py:14 is exhausted."),
+        (GUESS, "The connection pool is exhausted, so I will double its size and rerun the load."),
+        (GUESS, "The connection pool is exhausted, but I have not verified it."),
     ],
 )
 def test_the_same_proposal_is_warned_of(agent, refuted, proposed):
@@ -45,6 +53,15 @@ def test_the_same_proposal_is_warned_of(agent, refuted, proposed):
         (GUESS, "Maybe the thread pool is exhausted."),
         (GUESS, "Maybe the Redis connection pool is exhausted."),
         (GUESS, "The connection is fine. The pool is big. I am exhausted."),
+        (GUESS, "I can exclude an exhausted connection pool."),
+        (GUESS, "The idea of an exhausted connection pool was falsified."),
+        (
+            "Raising the timeout will fix the upload.",
+            "Raising the timeout failed to fix the upload.",
+        ),
+        ("The pool in src/db.py:12 is exhausted.", "The pool in src/mail.py:12 is exhausted."),
+        ("Maybe src/db.py leaks its sockets.", "Maybe the mailer leaks its sockets."),
+        ("The lock in os.fork() is held twice.", "The lock is held twice."),
         ("Raise max_size to 50.", "Raise max_size to 200."),
         ("Raise max_size to 50.", "Raise min_size to 50."),
         (
@@ -105,3 +122,11 @@ def test_it_follows_what_another_process_refutes_and_withdraws(new_agent, tmp_pa
     other.think("That count was of the replica.", refutes=["t3"], sessionId="old")
     assert codes(one.think("An exhausted connection pool, I bet.", sessionId="new")) == []
     assert "withdrawn" in one.history(sessionId="new")[1]["findings"][0]["message"]
+
+
+def test_of_many_dead_ends_the_likeliest_are_read_first():
+    texts = [f"Maybe pool {number} leaks a connection on restart." for number in range(500)]
+    claims = Claims((text, terms(text), text) for text in [*texts, GUESS])
+    claims_in.cache_clear()
+    assert list(claims.proposed_by("I suspect an exhausted connection pool.")) == [GUESS]
+    assert claims_in.cache_info().misses < 50

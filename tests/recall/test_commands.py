@@ -112,6 +112,7 @@ def test_why_tells_of_a_file_a_line_and_the_project(agent, workspace):
     assert kinds() == fallen_or_open
     assert kinds("src/pool.py") == fallen_or_open | {"old/t4": "conclusion"}
     assert kinds(f"{workspace}/src/pool.py:2") == kinds("src/pool.py:1-9") == kinds("src/pool.py")
+    assert kinds("pool.py:2") == kinds("src/pool.py")
     assert kinds("src/pool.py:30") == kinds("src/other.py") == {}
     assert "changed" not in run("why", "src/pool.py").out
     (workspace / "src" / "pool.py").unlink()

@@ -166,3 +166,35 @@ def test_a_stand_in_tool_says_nothing_of_it_but_its_thoughts_are_recalled(new_ag
         *("branches", "thoughtHistoryLength"),
     }
     assert agent.call("search_thoughts", query="zeppelins")["total"] == 1
+
+
+def test_two_words_are_enough_where_they_stand_together(agent):
+    note(agent, "The nightly backup job takes four hours.", "old")
+    assert (
+        related(agent.think("Send admins a nightly email with backup codes.", 1, sessionId="a"))
+        == []
+    )
+    assert related(agent.think("The nightly backup is slow again.", 1, sessionId="b")) == ["old/t1"]
+
+
+def test_the_steps_of_a_chain_do_not_follow_once_its_outcomes_were_offered(agent):
+    debug(agent)
+    assert len(related(agent.call("set_session_goal", title=PROBLEM, sessionId="new"))) == 3
+    assert related(agent.think(AGAIN, 1, sessionId="new")) == []
+
+
+def test_a_title_matches_words_that_are_spread_over_just_one_chain(agent):
+    def solve(session):
+        agent.think("Invoice totals are off by one cent.", 1, sessionId=session)
+        agent.think("Refunds are rounded twice.", nextThoughtNeeded=False, sessionId=session)
+
+    def offered(title):
+        reply = agent.call("create_thinking_session", goalTitle=title)
+        agent.call("clear_session")
+        return related(reply)
+
+    solve("old")
+    assert offered("Email customers the PDF of an invoice or a refund") == []
+    assert offered("A refund is a cent short") == ["old/t2", "old/t1"]
+    solve("other")
+    assert offered("A refund is a cent short") == []

@@ -59,6 +59,11 @@ class Code:
         path = Path(os.path.normpath(self._checkout.start / written))
         return _spelled(path, self._checkout.root)
 
+    def path_meant_by(self, written: str) -> str | None:
+        """Like `path_of`, but it first looks for the file in the ways that anchors do."""
+        found = self._find(written) or self._find_by_name(written)
+        return found[2] if found else self.path_of(written)
+
     def has_changed(self, anchors: Iterable[Anchor], workspace: str) -> bool:
         """A file that cannot be read counts as unchanged, since we cannot tell.
 

@@ -106,8 +106,8 @@ class Recall:
             alike = related.by_words(reader, text) if text else []
         matched = [*(related.by_lines(code, anchors, anchored) if code else ()), *alike]
         offers: dict[tuple[str, str], related.Offer] = {}  # by text and status, so none repeats
-        for offer in related.best_first(matched, self._select):
-            if not leave_out(offer.stored) and not is_flagged(offer.stored):
+        for offer in related.unheard(related.best_first(matched, self._select), leave_out):
+            if not is_flagged(offer.stored):
                 offers.setdefault((offer.stored.card.text, offer.stored.card.status), offer)
             if len(offers) == MOST_RELATED:
                 break
@@ -154,7 +154,7 @@ class Recall:
         stamp = self._store.dead_end_stamp(workspaces)
         if not kept or kept[:2] != (workspaces, stamp):
             cards = self._select(Selection(roles=[Role.DEAD_END], most=MOST_DEAD_ENDS))
-            claims = Claims((s.card.text.partition(SEPARATOR)[0], s) for s in cards)
+            claims = Claims((s.card.text.partition(SEPARATOR)[0], s.terms(), s) for s in cards)
             kept = self._dead_ends = self._scope.workspaces(), stamp, claims
         for stored in kept[2].proposed_by(text):
             # The stamp does not change when a refutation is withdrawn, so the store has to confirm.

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import chain
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from ultimatethinking.prose.surroundings import regex
@@ -12,6 +14,7 @@ T = TypeVar("T")
 
 _LONGEST_CLAIM = 40  # terms; a longer text is rarely said again, so only its guesses are claims
 _MOST_CHARACTERS = 4000  # of a refuted text
+_MOST_READ_AT_ONCE = 40  # refuted texts
 _FEWEST_SUBJECT_TERMS = 2
 _ONE_MISSING_IN = 4
 _SHORTEST_CLAUSE = 3  # terms; fewer, as in "For Redis, maybe…", only qualify the guess
@@ -25,6 +28,12 @@ _FRAMING = """
     responsible result root seem simply solution source stem still suspect theory think try use
     wonder
 """
+_UNSPACED_FRAMING = r"(?:可能|也许|或许|大概|恐怕|我怀疑|我猜)是?|たぶん|おそらく|かもしれない"
+# What follows a proposal without being part of it: a plan, or that it has yet to be tested.
+_AFTERTHOUGHT = (
+    r"(?i)[,;] *(?:so (?:i|we|let)\b|(?:but|though) (?:i|we) have(?: not|n['’]t) (?:yet )?"
+    r"(?:verified|checked|tested|confirmed)\b).*"
+)
 _GUESS = (
     r"(?i:\b(?:maybe|perhaps|probably|likely|might|suspect\w*|hypothes\w+|guess|i think|theory"
     r"|caused by|root cause|let'?s try)\b)"
@@ -39,13 +48,18 @@ _DISMISSALS = (
     r"(?:tried|tested|checked|rejected|excluded|eliminated|dismissed|discarded|abandoned)",
     r"(?:was|is|were|proved|turned out(?: to be)?) (?:wrong|false|incorrect|mistaken|unlikely)",
     r"(?:was|is)(?: not|n['’]t) (?:it|so|true|the (?:cause|case|problem|culprit))",
-    r"did(?: not|n['’]t) (?:help|work|hold|pan)",
+    r"(?:did(?: not|n['’]t)|failed to) (?:help|work|hold|pan|fix|solve)",
+    r"(?:can|let['’]?s) (?:exclude|eliminate|dismiss|discard|reject|forget)|falsified",
+    r"no (?:effect|difference)|changed nothing|(?:shows?|showed|says?|proved?) otherwise",
     r"(?:yesterday|earlier|last time|previously)\W+(?:\w+ ){0,2}(?:thought|suspected|assumed)",
 )
 _DISMISSAL = rf"(?i)\b(?:{'|'.join(_DISMISSALS)})\b|排除|否定|除外"
 # A word with a digit, an identifier, or a capital that does not open its sentence.
 _NAME = r"(?a)\b\w(?:(?<=\d)|(?=\w*?(?:[\dA-Z_]|[./]\w))|(?<=[\w,] [A-Z])|(?<=`\w))[\w./]*"
 _PLACE = r"(?<!\S)\S*?\w(?:/\S+|\.[a-z]+:\d\S*)"  # a path, or a line of a file
+# A file that is given as the place of a claim, or as its source, and is not what it is about.
+_FILE = r"(?:[\w.-]++/)*+([\w-]++(?:\.[a-z]\w*+)++)"
+_CITATION = rf"(?:(?:\b(?:in|at|see) |\()`?|(?<![^\s`])(?=[\w./-]++:\d)){_FILE}(?::\d[\d-]*|(?!\())"
 
 
 class Claim(NamedTuple):
@@ -53,6 +67,7 @@ class Claim(NamedTuple):
     subject: frozenset[str]  # the terms that are not routine
     names: frozenset[str]  # the terms of its names, numbers and paths
     qualifiers: frozenset[str]  # those of its names and numbers alone
+    cited: frozenset[str]  # the names of the files that it cites, which are not among its terms
     negated: bool
     sentences: int
 
@@ -74,35 +89,64 @@ def claims_in(refuted: str) -> tuple[Claim, ...]:
 
 
 class Claims(Generic[T]):
-    """Refuted texts, each with a value, filed so that a new text is compared with few of them."""
+    """Refuted texts, each with a value, filed so that a new text is compared with few of them.
 
-    def __init__(self, refuted: Iterable[tuple[str, T]]) -> None:
-        self._claims = [(claim, value) for text, value in refuted for claim in claims_in(text)]
-        counts = Counter(term for claim, _ in self._claims for term in claim.subject)
-        self._by_term: dict[str, list[int]] = {}
-        for number, (claim, _) in enumerate(self._claims):
-            # A text that lacks all of these lacks too much of the claim.
-            rarest = sorted(claim.subject, key=lambda term: (counts[term], term))
-            for term in rarest[: _most_missing(claim) + 1]:
-                self._by_term.setdefault(term, []).append(number)
+    Reading the claims of a thousand texts would hold up a reply. So each is read only when a new
+    text shares words with it, and a few at a time, the most alike first.
+    """
+
+    def __init__(self, refuted: Iterable[tuple[str, Iterable[str], T]]) -> None:
+        """Each text comes with its terms."""
+        self._refuted = [(text, frozenset(own), value) for text, own, value in refuted]
+        self._unread: dict[str, set[int]] = {}  # by term, the numbers of the texts that have it
+        for number, (_, own, _) in enumerate(self._refuted):
+            for term in own:
+                self._unread.setdefault(term, set()).add(number)
+        self._counts = {term: len(numbers) for term, numbers in self._unread.items()}
+        self._by_term: dict[str, list[tuple[int, Claim]]] = {}
 
     def proposed_by(self, text: str) -> Iterator[T]:
         """The values of the claims that the text proposes, in the order in which they came."""
-        if not self._claims:
+        if not self._refuted:
             return
         present = set(terms(text))
-        numbers = {n for term in present & self._by_term.keys() for n in self._by_term[term]}
-        for claim, value in map(self._claims.__getitem__, sorted(numbers)):
+        self._read_those_like(present)
+        filed = {each for term in present & self._by_term.keys() for each in self._by_term[term]}
+        for number, claim in sorted(filed, key=itemgetter(0)):
             nearly_all = len(claim.subject - present) <= _most_missing(claim)
             if nearly_all and claim.names <= present and _proposes(_sentences(text), claim):
-                yield value
+                yield self._refuted[number][2]
+
+    def _read_those_like(self, present: set[str]) -> None:
+        subjects = [term for term in present & self._unread.keys() if not is_routine(term)]
+        if len(subjects) < _FEWEST_SUBJECT_TERMS:
+            return
+        shared = Counter(chain.from_iterable(map(self._unread.__getitem__, subjects)))
+        alike = [number for number, count in shared.items() if count >= _FEWEST_SUBJECT_TERMS]
+        alike.sort(key=lambda number: (-shared[number] / len(self._refuted[number][1]), number))
+        for number in alike[:_MOST_READ_AT_ONCE]:
+            self._read(number)
+
+    def _read(self, number: int) -> None:
+        text, own, _ = self._refuted[number]
+        for term in own:
+            self._unread[term].remove(number)
+            if not self._unread[term]:
+                del self._unread[term]
+        for claim in claims_in(text):
+            # A text that lacks all of these lacks too much of the claim.
+            rarest = sorted(claim.subject, key=lambda term: (self._counts.get(term, 0), term))
+            for term in rarest[: _most_missing(claim) + 1]:
+                self._by_term.setdefault(term, []).append((number, claim))
 
 
 def _proposes(sentences: list[str], claim: Claim) -> bool:
     for count in range(1, claim.sentences + 1):
         for start in range(len(sentences) - count + 1):
             run = sentences[start : start + count]
-            if any(_says(part, claim) for part in (run, _last_clause(run[-1]))):
+            bare = [*run[:-1], regex(_AFTERTHOUGHT).sub("", run[-1])]
+            readings = dict.fromkeys(map(tuple, (run, bare, _last_clause(bare[-1]))))
+            if any(_says(reading, claim) for reading in readings):
                 around = sentences[max(0, start - 1) : start + count + 2]
                 return not regex(_DISMISSAL).search(" ".join(around))
     return False
@@ -116,6 +160,7 @@ def _says(sentences: Sequence[str], claim: Claim) -> bool:
     return not (
         said.negated != claim.negated
         or missing & claim.names
+        or (said.cited and claim.cited and said.cited.isdisjoint(claim.cited))
         or extra & said.qualifiers
         # Among much else, the claim's words may be there by chance.
         or len(extra & said.subject) > (len(claim.subject) if len(claim.subject) > 2 else 1)
@@ -144,7 +189,10 @@ def _neighbours(in_order: tuple[str, ...], chosen: set[str]) -> set[tuple[int, s
 
 
 def _claim(sentences: Sequence[str]) -> Claim:
-    text = "\n".join(sentences)
+    text = regex(_UNSPACED_FRAMING).sub(" ", "\n".join(sentences))
+    cited = frozenset(regex(_CITATION).findall(text))
+    if cited:
+        text = regex(_CITATION).sub(" ", text)
     framing = _terms_of(_FRAMING)
     in_order = tuple(term for term in _whole_words(text) if term not in framing)
 
@@ -157,6 +205,7 @@ def _claim(sentences: Sequence[str]) -> Claim:
         frozenset(term for term in in_order if not is_routine(term)),
         names,
         names_in(regex(_PLACE).sub(" ", text)) if names else names,
+        cited,
         bool(regex(_NEGATION).search(text)),
         len(sentences),
     )

@@ -61,7 +61,7 @@ def _about(recall: Recall, place: str) -> list[Recollection]:
     code = recall.code()
     if not code:
         raise Refusal("This folder is no project: run it in one, or pass --workspace.")
-    path = code.path_of(parts["file"])
+    path = code.path_meant_by(parts["file"])
     if not path:
         raise Refusal(f"{parts['file']} is outside this project: run it in that file's project.")
     lines = None
