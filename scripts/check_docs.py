@@ -30,8 +30,8 @@ _INTRODUCTION = """\
 
 Checks run on each thought as it arrives, and on its `reasoning` and `evidence`. A finding is
 `{id, code, level, about, message}`. It never refuses a thought. A reply has at most three, errors
-first. A finding lapses when its thought is revised, refuted or stale, or when a later thought
-lists its id in `resolves`.
+first. A finding lapses when its thought is revised, refuted or stale, when a later thought lists
+its id in `resolves`, or when its cause is [repaired](ledger.md#what-is-open).
 
 To turn checks off, list their codes in `ULTIMATE_THINKING_DISABLED_CHECKS`, separated by commas.
 To add your own, see [plugins.md](plugins.md).
@@ -95,7 +95,8 @@ def _section(check: type[Check]) -> Iterator[str]:
             yield f"```text\n{text}```"
     if any(map(cites_runs, check.fires_on)):
         first, second = (f"`{command}` printed `{output}`" for command, output in RUNS)
-        yield f"We saw that {first}, that `{next(iter(FILES))}` was edited, and that {second}."
+        edited = next(iter(FILES))
+        yield f"Before these examples, {first}, then `{edited}` was edited, then {second}."
     for title, examples in (("Fires on:", check.fires_on), ("Silent on:", check.silent_on)):
         shown = ["\n".join(_lines(check, example)) for example in examples]
         gap = "\n\n" if any("\n" in example for example in shown) else "\n"

@@ -25,10 +25,10 @@ verdicts. The examples are real calls on one session, with its id and times fixe
 - **Replies** are one block of compact JSON. Empty lists are left out, except `branches` and
   `thoughts`. What cannot be measured is `null`. Replayed text that tries to instruct its reader
   has `"flagged": "prompt-injection"`.
-- **Size** is at most 30,000 bytes. History, search, export and the graph page: pass `nextCursor`
-  back as `cursor`, and join the lists or text. The pages of an export or a graph all show the
-  session as it was at the first. A single larger thought comes whole, alone on its
-  page, as do an export's goal and branches. Other lists are cut, most important first, and
+- **Size** is at most 30,000 bytes. History, search, export and the graph come in pages: pass
+  `nextCursor` back as `cursor`, and join the lists or text. The pages of an export or a graph all
+  show the session as it was at the first. A single larger thought comes whole, alone on its page,
+  as do an export's goal and branches. Other lists are cut, keeping the most important, and
   `omitted` counts what each lost.
 - **Errors** have `isError` and name every faulty field with its fix. They change nothing.
 - **Input** is read as models send it: `"3"` or `3.0` for 3, `"False"`, `snake_case` names, enum
@@ -45,8 +45,9 @@ verdicts. The examples are real calls on one session, with its id and times fixe
   quoted, or that a sentence is about, stays.
 - `isRevision` and `revisesThought` need each other, and so do `branchFromThought` and `branchId`.
   But `isRevision: false` cancels `revisesThought`, and `branchId` alone continues a branch.
-- A thought's reply has `opened`, `stale`, `reopened`, `goalProgress`, `unfinished` and `findings`
-  only when there is such news. It shows at most three findings; the history has up to ten.
+- A thought's reply has `opened`, `stale`, `reopened`, `dropped`, `goalProgress`, `unfinished`,
+  `findings`, [`related`](recall.md#related) and `note` only when there is such news. It shows at
+  most three findings; the history has up to ten.
 
 Tools that use a session also take `sessionId`. `*` marks a required argument.
 """
