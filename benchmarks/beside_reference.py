@@ -70,7 +70,7 @@ def slowest_replies(reference: list[str], scratch: Path) -> None:
     """400-word thoughts that make a new process load each of its readers."""
     project = scratch / "project"
     (project / "src").mkdir(parents=True)
-    (project / "src" / "pool.py").write_text("max_size = 20\n" * 200)
+    (project / "src" / "pool.py").write_text("".join(f"size_{n} = {n}\n" for n in range(200)))
     subprocess.run(["git", "init", "-q", project], check=True)
     rng = random.Random(3)
     for store in ([], ["--dir", str(scratch / "slowest")]):

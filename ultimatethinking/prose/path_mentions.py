@@ -9,7 +9,8 @@ from ultimatethinking.prose.surroundings import regex
 
 MOST_PATHS = 40
 
-_HINT = r"[./\\:](?:[^\W\d]|(?<=[^\W\d]:)\d)"  # some part of every path or place looks so
+# Some part of every path or place looks so. One letter after a slash is a rate, as in `req/s`.
+_HINT = r"[./\\:](?:(?<!/)[^\W\d]|(?<=/)[^\W\d][\w/-]|(?<=[^\W\d]:)\d)"
 _LONGEST_NAME = 300
 _UNSPACED = "[\u3041-\u30ff\u3400-\u9fff]+"
 _NAME = rf"[^\s\"'`“”‘’,;=<>|*?(){{}}\[\]：，。、（）]{{1,{_LONGEST_NAME}}}+"
