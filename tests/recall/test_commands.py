@@ -121,7 +121,9 @@ def test_why_tells_of_a_file_a_line_and_the_project(agent, workspace):
     assert (guess.strip(), reason.strip()) == (GUESS, f"Refuted by old/t2: {REASON}")
 
 
-@pytest.mark.parametrize(("place", "said"), [("../a.py", "outside"), ("a.py:9-2", "LINE")])
+@pytest.mark.parametrize(
+    ("place", "said"), [("../a.py", "outside"), ("a.py:9-2", "LINE"), ("src", "folder")]
+)
 def test_why_names_what_is_wrong(agent, place, said):
     result = run("why", place)
     assert (result.status, said in result.err) == (2, True)

@@ -1,6 +1,7 @@
 """`why [FILE[:LINE]]`: what was concluded, ruled out and left open about some code."""
 
 import argparse
+import os
 import re
 import sys
 
@@ -58,6 +59,8 @@ def _about(recall: Recall, place: str) -> list[Recollection]:
     parts = _PLACE.fullmatch(place.strip())
     if not parts:
         raise Refusal("FILE is blank: name a file, or leave it out.")
+    if os.path.isdir(parts["file"]):  # noqa: PTH112 - pathlib may raise
+        raise Refusal(f"{parts['file']} is a folder: name a file, or none for the whole project.")
     code = recall.code()
     if not code:
         raise Refusal("This folder is no project: run it in one, or pass --workspace.")
