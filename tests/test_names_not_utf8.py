@@ -1,7 +1,6 @@
 """Folders whose names are not UTF-8 work like any other."""
 
 import json
-import os
 import sys
 
 import pytest
@@ -12,7 +11,7 @@ from tests.repository import Repository
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has such names")
 
-ODD, OTHER = os.fsdecode(b"caf\xe9"), os.fsdecode(b"caf\xe8")
+ODD, OTHER = "caf\udce9", "caf\udce8"  # as Python reads the bytes E9 and E8 in a name
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

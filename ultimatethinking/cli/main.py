@@ -1,6 +1,7 @@
 """Picks the command and runs it. Only that command's module is imported, to start quickly."""
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -82,18 +83,23 @@ def _run(words: list[str]) -> int:
                 status = args.run(args)
         finally:
             sys.stdout.flush()
-    except BrokenPipeError:  # The reader has all that it wants.
-        _discard_output()
-        return 0
     except (Refusal, OSError, MemoryError) as error:
         if isinstance(error, OSError):
             _discard_output()
+            if _reader_has_left(error):  # It has all that it wants.
+                return 0
         with suppress(OSError):
             print(printable(f"{PROGRAM}: {_explanation(error)}"), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
     return status
+
+
+def _reader_has_left(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _explanation(error: Exception) -> str:
