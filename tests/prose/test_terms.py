@@ -40,3 +40,10 @@ def test_a_version_is_one_term():
 def test_routine_words_are_told_from_a_subject():
     found = terms("Investigating 3 failures: 404 from the gateway")
     assert [term for term in found if not is_routine(term)] == ["404", "gateway"]
+
+
+@pytest.mark.parametrize(
+    "chunk", ["max_size=20;", "pool's", "pool’s→queue", "v4.1.46—slow", "900×0.35", "it'd’ve"]
+)
+def test_an_ascii_word_has_the_same_terms_beside_another_script(chunk):
+    assert terms(f"{chunk},пул") == [*terms(chunk), "пул"]

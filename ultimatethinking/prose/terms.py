@@ -25,7 +25,9 @@ _UNSPACED = (
 )
 # A letter, digit or underscore. The ranges are vowel signs, which `\w` leaves out.
 _LETTER = rf"(?:(?![{_UNSPACED}])[\w\u0900-\u0963\u0966-\u0dff])"
-_WORD = rf"([{_UNSPACED}]+)|[0-9]+(?:\.[0-9]+)+|{_LETTER}+(?:['’]{_LETTER}+)?"
+_WORD = rf"([{_UNSPACED}]+)|[0-9]+(?:\.[0-9]+)+|{_LETTER}+(?:'{_LETTER}+)?"
+# The same for text with ASCII letters alone, since the large ranges above are slow to compile.
+_ASCII_WORD = r"[0-9]+(?:\.[0-9]+)+|\w+(?:'\w+)?"
 _PART = r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+"
 
 
@@ -72,15 +74,23 @@ def _read(chunk: str) -> tuple[str, ...]:
     if not chunk.isascii():
         # Accents on Latin letters go, since people often leave them out when they search.
         bare = regex("(?<=[A-Za-z])[\u0300-\u036f]+").sub("", normalize("NFKD", chunk))
-        chunk = normalize("NFC", bare)
+        chunk = normalize("NFC", bare).replace("’", "'")
+    if all(map(_is_ascii_or_sign, chunk)):
+        return tuple(chain.from_iterable(map(_of_word, regex(_ASCII_WORD).findall(chunk))))
     found: list[str] = []
     for word in regex(_WORD).finditer(chunk):
         if run := word[1]:
             found += run
             found += (run[start : start + 2] for start in range(len(run) - 1))
         else:
-            found += _of_word(word[0].replace("’", "'"))
+            found += _of_word(word[0])
     return tuple(found)
+
+
+def _is_ascii_or_sign(character: str) -> bool:
+    """Dashes, arrows, quotation marks and the like are common in text that is otherwise ASCII."""
+    is_among_signs = character < "\u0100" or "\u2000" <= character < "\u3000"
+    return character.isascii() or (is_among_signs and not character.isalnum())
 
 
 def _of_word(word: str) -> list[str]:
