@@ -73,7 +73,7 @@ def _citations(text: str) -> Iterator[Citation]:
     quoted_until = 0
     for word in regex(_WORD).finditer(text):
         start = word.start()
-        if start < quoted_until or "://" in word[0]:
+        if start < quoted_until or "://" in word[0] or not (":" in word[0] or "#" in word[0]):
             continue
         place = regex(_PLACE).match(text, start, word.end())
         if not place or len(place["path"]) > _LONGEST_PATH:

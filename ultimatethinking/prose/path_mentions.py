@@ -49,7 +49,8 @@ def read_places(texts: Sequence[str]) -> tuple[list[Citation], list[str]]:
 
 
 def _is_unspaced(text: str) -> bool:
-    return not text.isascii() and bool(regex(_UNSPACED).search(text))
+    # The pattern is slow to compile, and most other signs come before its first range.
+    return not text.isascii() and max(text) >= "\u3041" and bool(regex(_UNSPACED).search(text))
 
 
 def _hinted_names(text: str) -> Iterator[re.Match[str]]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ultimatethinking.prose.surroundings import REACH, regex
+from ultimatethinking.prose.surroundings import REACH, has_any, regex
 
 
 class Stage(Enum):
@@ -33,7 +33,7 @@ _FATE = (
 )
 _CASES = r"(?:tests?|test cases?|specs?|examples?|runs?|assertions?|suites?|doctests?|scenarios?)\b"
 # "7 failed", "2 tests failed", "3 of 40 tests failed" or "10 examples".
-_PART = rf"{_COUNT}(?:(?:/| of | out of )\d{{1,9}}+)? (?:{_CASES} {_FATE}|{_FATE}|{_CASES})"
+_PART = rf"{_COUNT}(?:(?:/| of | out of )\d{{1,9}}+)? (?:(?:{_CASES} )?{_FATE}|{_CASES})"
 # A tally lists such counts, as pytest, jest, vitest, mocha, cargo, rspec, minitest and ctest do.
 _TALLY = rf"(?i){_PART}(?:(?: \(\d[\w.]{{0,9}}\))?[\s,;|/]{{1,12}}+(?:with |and )?{_PART}){{0,12}}+"
 _NAMES_TESTS = r"(?i)\b(?:tests?|suites?|specs?|examples?|scenarios?|assertions?|CI)\b"
@@ -44,7 +44,7 @@ _NOUN_FOLLOWS = (
 )
 
 # Summaries that are no tally, each as (stage, failed, pattern).
-_FORMS = (
+_FORMS_WITH_CAPITAL_FAIL = (
     (Stage.TESTS, True, r"\bFAILED \((?:failures|errors|unexpected successes)=[^)\n]{1,99}\)"),
     (Stage.TESTS, True, r"\bFAILED \S{1,200}?(?:::\S{1,200}|\.py\b)"),  # pytest
     (Stage.TESTS, True, r"--- FAIL: \S{1,200}"),  # go test
@@ -52,8 +52,11 @@ _FORMS = (
     (Stage.TESTS, True, r"\bFAIL[ \t]{1,9}+[\w.-]{1,99}+/\S{1,200}"),  # a package or a file
     (Stage.TESTS, True, r"\bFAIL {1,3}+\S{1,200}?\.(?:test|spec)\.[cm]?[jt]sx?"),  # jest, vitest
     (Stage.TESTS, True, r"\bgo test\b[^\n]{0,80}?\bFAIL\b"),
-    (Stage.TESTS, True, rf"(?i)\b(?:tests failed|failed tests): {_SOME}"),
     (Stage.TESTS, True, r"\btest result: FAILED\b"),  # cargo
+    (Stage.TESTS, True, rf"\[ {{1,2}}FAILED {{1,2}}\] {_SOME} tests?"),  # GoogleTest
+)
+_OTHER_TEST_FORMS = (
+    (Stage.TESTS, True, rf"(?i)\b(?:tests failed|failed tests): {_SOME}"),
     # Maven, PHPUnit and dotnet put the name before the count.
     (
         Stage.TESTS,
@@ -63,7 +66,6 @@ _FORMS = (
     ),
     (Stage.TESTS, True, r"(?i)\bfailed: {1,9}+[1-9]\d{0,8}+, (?:passed|succeeded): {1,9}+\d{1,9}"),
     (Stage.TESTS, True, r"\bTest Run Failed\b|\bTEST FAILED\b|\bThe following tests FAILED\b"),
-    (Stage.TESTS, True, rf"\[ {{1,2}}FAILED {{1,2}}\] {_SOME} tests?"),  # GoogleTest
     (Stage.TESTS, True, r"(?:#|\u2139) fail {1,2}[1-9]\d{0,8}"),  # TAP, node --test
     (Stage.TESTS, True, r"\bnpm (?:ERR!|error) Test failed"),
     (Stage.TESTS, True, rf"{_SOME} errors? during collection"),  # pytest
@@ -76,6 +78,10 @@ _FORMS = (
         r"\bFailures: 0, Errors: 0\b|(?i:\bfailed: {1,9}+0, (?:passed|succeeded))",
     ),
     (Stage.TESTS, False, r"\[ {1,2}PASSED {1,2}\] \d{1,9} tests?|(?:#|\u2139) fail {1,2}0\b"),
+)
+# Each of these has one of the hints, in some case.
+_BUILD_HINTS = ("build", "compil", "error", "finished")
+_BUILD_FORMS = (
     (Stage.BUILD, True, r"\b(?:BUILD FAIL(?:URE|ED)|Build FAILED|COMPILATION ERROR)\b"),
     (Stage.BUILD, True, r"\berror: (?:could not compile|aborting due to)\b"),  # cargo, rustc
     (Stage.BUILD, True, r"\bninja: build stopped\b|\bFAILURE: Build failed\b"),
@@ -93,9 +99,15 @@ _FORMS = (
 
 def read_summaries(text: str) -> list[Summary]:
     """The summaries in a text, in order. Those that overlap are one."""
+    # Compiling all the patterns would hold up a process's first reply.
+    forms = (
+        *(_FORMS_WITH_CAPITAL_FAIL if "FAIL" in text else ()),
+        *_OTHER_TEST_FORMS,
+        *(_BUILD_FORMS if has_any(text.lower(), _BUILD_HINTS) else ()),
+    )
     found = [
         Summary(stage, failed, *match.span())
-        for stage, failed, pattern in _FORMS
+        for stage, failed, pattern in forms
         for match in regex(pattern).finditer(text)
     ]
     for match in regex(_TALLY).finditer(text):

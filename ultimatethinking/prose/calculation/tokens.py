@@ -72,10 +72,9 @@ _STARTS_AMOUNT = r"[ ]?[-($€£~]?\.?\d"
 _LABEL = rf"""
     (?: [ ]?% | [°$€£¢](?!\d) | (?![xX]{_STARTS_AMOUNT}|等于)[^\W\d_]{{1,24}}
       | ×(?!{_STARTS_AMOUNT}|\ ?\() )?
-    (?: [ ](?:(?:per|an?|each|every)[ ]|(?:of|for|in|on|from)[ ](?:the[ ]|an?[ ])?)?(?!等于){_WORD}
-      | /{_WORD}
+    (?: (?: [ ](?:(?:per|an?|each|every)[ ]|(?:of|for|in|on|from)[ ](?:the[ ]|an?[ ])?)?(?!等于)
+          | / | -(?=[^\W\d_]{{2}}) ) {_WORD}
       | [ ]/[ ](?:s|sec|second|min|minute|h|hr|hour|day|week|month|year)\b
-      | -(?=[^\W\d_]{{2}}){_WORD}
       | [ ]each\b
       | [ ][€$£](?![\d.(]|[ ]\d)
       | (?<=[A-Za-z])\^(?:-?\d|\(-?\d\))(?![\d.]\d|\d)
