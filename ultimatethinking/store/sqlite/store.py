@@ -191,24 +191,31 @@ class SqliteStore(Store):
 
     def _seed(self, db: sqlite3.Connection, damaged: Path | None) -> None:
         """Fill a new database: from a damaged one as far as that goes, then from the mirrors."""
-        from ultimatethinking.store.salvage import salvaged_document
-        from ultimatethinking.store.sqlite import repair
-
-        rescued = repair.rescue_file(damaged) if damaged else repair.Rescue()
-        repair.restore_whole_logs(db, rescued)
         documents: dict[SessionKey, Json] = {}
         for key, exported in read_mirrors(self._directory, self._workspace):
             documents.setdefault(key, exported)
+        if damaged:
+            self._rescue(db, damaged, documents)
+        for key, exported in documents.items():
+            log = _Log(db, key)
+            if not log.session:
+                log.append(import_commit(exported, key))
+
+    def _rescue(
+        self, db: sqlite3.Connection, damaged: Path, documents: dict[SessionKey, Json]
+    ) -> None:
+        """Copy the whole logs into `db`, and merge what is left of the others into `documents`."""
+        from ultimatethinking.store.salvage import salvaged_document
+        from ultimatethinking.store.sqlite import repair
+
+        rescued = repair.rescue_file(damaged)
+        repair.restore_whole_logs(db, rescued)
         for number, partial in rescued.logs.items():
             key = partial.key or SessionKey(self._workspace, f"salvaged-{number}")
             if not partial.is_whole and (
                 salvaged := salvaged_document(key.id, partial.in_order(), documents.get(key))
             ):
                 documents[key] = salvaged
-        for key, exported in documents.items():
-            log = _Log(db, key)
-            if not log.session:
-                log.append(import_commit(exported, key))
 
     def _write_times(self) -> dict[SessionKey, int]:
         with self._database.transaction(write=False) as db:
