@@ -65,6 +65,23 @@ def test_a_declared_conclusion_is_not_displaced_by_a_closing_remark(agent):
     assert "That is all" not in agent.call("export_session", format="markdown")["markdown"]
 
 
+@pytest.mark.parametrize(
+    "tool", ["adversarial_review", "verify_conclusion", "completeness_check", "reasoning_guidance"]
+)
+@pytest.mark.parametrize("what_falls", ["t1", "t2"])
+def test_a_verdict_on_a_fallen_conclusion_names_the_closing_it_did_not_judge(
+    agent, tool, what_falls
+):
+    agent.think("The hit rate is low.")
+    agent.think("It is the cache.", category="conclusion", references=["t1"], **SOUND)
+    agent.think("The cache is off.", refutes=[what_falls], **END)
+    assert "not judged" not in str(agent.call(tool))
+    agent.think("It is the disk.", **SOUND, **END)
+    assert "t4 was not judged" in str(agent.call(tool))
+    agent.think("It is the disk.", category="conclusion", **SOUND, **END)
+    assert "not judged" not in str(agent.call(tool))
+
+
 def test_an_earlier_conclusion_does_not_stand_in_for_a_final_one_that_fell(agent):
     agent.think("It is slow.", category="conclusion", **SOUND)
     agent.think("It is the cache.", category="conclusion", **SOUND)

@@ -66,6 +66,7 @@ def _no_conclusion(ledger: Ledger) -> Json:
     elif last and last.ends_chain:
         about, state = [last.id], f"{last.id} ends the chain, but its category is {last.category}"
     message = f"{state}: send one with category conclusion, or pass it to verify_conclusion."
+    message += remarks.closing_note(ledger, fallen) if fallen else ""
     return remarks.remark("no-conclusion", about, message)
 
 

@@ -154,6 +154,7 @@ def _finish(ledger: Ledger) -> Json:
             f"Nothing on record blocks, and {state}. When you have the answer, send it "
             "with category conclusion and references to what it rests on."
         )
+        why += remarks.closing_note(ledger, conclusion) if conclusion else ""
         return _move("conclude", hypotheses or [node.id for node in active[-1:]], why)
     standing = Standing(ledger, conclusion)
     if not standing.has_evidence:

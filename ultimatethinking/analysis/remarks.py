@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ultimatethinking.analysis.entries import mark
+from ultimatethinking.ledger.conclusions import overlooked_closing
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Item, Json, LoggedFinding, Node
 from ultimatethinking.ledger.state import Ledger
@@ -60,11 +61,19 @@ def fallen(ledger: Ledger, node: Node, code: str = "fallen") -> Json:
     """Why a thought no longer stands, down to the root cause."""
     if node.status != "stale":
         fate, causes = _fate(ledger, node.id)
-        return remark(code, [node.id, *causes], f"{node.id} {fate}.")
+        return remark(code, [node.id, *causes], f"{node.id} {fate}.{closing_note(ledger, node)}")
     root = node.stale_from or ""
     fate, causes = _fate(ledger, root)
     message = f"{node.id} is stale: it rests on {root}, which {fate}."
-    return remark(code, [node.id, root, *causes], message)
+    return remark(code, [node.id, root, *causes], message + closing_note(ledger, node))
+
+
+def closing_note(ledger: Ledger, conclusion: Node) -> str:
+    """Keeps a verdict on a fallen conclusion from being read as one on the answer that followed."""
+    closing = overlooked_closing(ledger, conclusion)
+    if not closing:
+        return ""
+    return f" {closing.id} was not judged: only a thought of category conclusion replaces one."
 
 
 def _fate(ledger: Ledger, entry_id: str) -> tuple[str, list[str]]:

@@ -19,6 +19,17 @@ def default_target(ledger: Ledger) -> Node | None:
     return final_conclusion(ledger) or next(hypotheses, ledger.last_thought)
 
 
+def overlooked_closing(ledger: Ledger, fallen: Node) -> Node | None:
+    """A later closing thought that would replace this fallen conclusion, if it had the category."""
+    chain = ledger.chain
+    if not chain or fallen is not chain.final_conclusion:
+        return None
+    closing = next(reversed(chain.plain_closings.values()), None)
+    if not closing or not closing.active or closing.order <= fallen.order:
+        return None
+    return None if closing.refutes else closing  # One that refutes may only withdraw the answer.
+
+
 def stale_conclusions(chain: Chain | None) -> list[Node]:
     """Those that no later active conclusion replaces."""
     stale: list[Node] = []
