@@ -23,10 +23,11 @@ def outcome_lines(outcomes: Sequence[Json]) -> Iterator[Line]:
             [_LABELS[outcome["kind"]], (f"  {outcome['date']}  {outcome['id']}", "dim"), *changed]
         )
         yield Line([(shorten(outcome["text"], _TEXT_LENGTH), "")], _INDENT)
+        # The commands are the entry's own. Below the refutation, they would read as its check.
+        for command in outcome.get("commands", ()):
+            yield Line([("Checked with: ", "dim"), (command, "")], _INDENT)
         if "by" in outcome:
             reason = shorten(outcome.get("reason", ""), _TEXT_LENGTH)
             yield Line(
                 [(f"Refuted by {outcome['by']}", "dim"), (reason and f": {reason}", "")], _INDENT
             )
-        for command in outcome.get("commands", ()):
-            yield Line([("Checked with: ", "dim"), (command, "")], _INDENT)
