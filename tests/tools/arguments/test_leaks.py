@@ -18,6 +18,9 @@ from ultimatethinking import Refusal
         ('">\n<parameter name="confidence">80', "confidence"),
         (' Causes:</thought>\n<parameter name="refutes">["t1"]', "refutes"),
         ('<parameter name="assumptions">The pool is large enough.', "assumptions"),
+        ('"<parameter name="refutes">["t1"]', "refutes"),
+        ('\n<refutes>["t1"]</refutes>', "refutes"),
+        ('\n```py\nsize = 2</thought>\n<parameter name="refutes">["t1"]', "refutes"),
     ],
 )
 def test_a_swallowed_argument_is_refused_by_name(agent, tail, named):
@@ -38,7 +41,13 @@ def test_lists_and_other_tools_swallow_too(agent):
 
 @pytest.mark.parametrize(
     "tail",
-    ["</thought>", "</parameter>\n</invoke>\n</function_calls>\n", "\n</x:invoke>", " </thought>"],
+    [
+        "</thought>",
+        "</parameter>\n</invoke>\n</function_calls>\n",
+        "\n</x:invoke>",
+        " </thought>",
+        "</thought>\n</sequential_thinking>",
+    ],
 )
 def test_closing_tags_are_dropped(agent, tail):
     agent.think("Check the key." + tail, tags='["a"]</tags>', confidence="80</parameter>")
@@ -63,6 +72,8 @@ def test_closing_tags_are_dropped(agent, tail):
         'A good call\n<invoke name="x">\n<parameter name="tags">["a"]</parameter>\n</invoke>',
         "The feed has\n<category>news</category>",
         "if a <tags> b",
+        "The schema has a field:\n<refutes>t1</refutes>",
+        'It printed "<parameter name="refutes">["t1"]"',
         'It sent </parameter>\n<parameter name="refutes"> as text, so the parser is at fault.',
     ],
 )

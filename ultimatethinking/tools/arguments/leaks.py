@@ -18,7 +18,12 @@ _OPENING_TAG = (
     rf"<(?:{_NAMESPACE}parameter(?: name)?=[\"']?(?P<named>[\w-]{{1,40}})[^<>\n]{{0,40}}>"
     r"|arg_key>(?P<keyed>[\w-]{1,40})</arg_key>\s{0,9}<arg_value>|(?P<bare>[\w-]{1,40})>)"
 )
-_CALL_TAGS = frozenset(("parameter", "invoke", "functioncalls", "function", "toolcall", "argvalue"))
+_CALL_TAGS = frozenset(
+    (
+        *("parameter", "invoke", "functioncalls", "function", "toolcall", "argvalue"),
+        *("arguments", "tooluse", "usemcptool", "sequentialthinking"),
+    )
+)
 _LONGEST_TAG = 80  # with the spacing around it
 _MOST_TAGS = 50  # Each one looked at costs a pass over the text.
 
@@ -39,7 +44,9 @@ def swallowed_fields(text: str, field: str, spellings: Mapping[str, str]) -> lis
 def without_closing_tags(text: str, field: str) -> str:
     """The text less the tags at its end that close the argument and the call."""
     kept = _before_closing_tags(text, field)
-    is_subject = kept.endswith(":") or _leads_up(text, kept) or _is_quoted(text, len(kept))
+    is_subject = (
+        kept.endswith(":") or _leads_up(text, kept) or _is_quoted(text, len(kept), len(kept))
+    )
     return text if is_subject else kept
 
 
@@ -56,11 +63,13 @@ def _starts_leak(text: str, field: str, tag: re.Match[str], last: re.Match[str])
     own_text = own_text.rstrip()
     leads_up = _leads_up(text, own_text)
     starts_line = before.rstrip(" \t").endswith("\n")
-    if (leads_up and own_text.endswith(":")) or _is_quoted(text, tag.start()):
+    if (leads_up and own_text.endswith(":")) or _is_quoted(text, *tag.span()):
         return False
     if is_closed and starts_line and not leads_up:
         return True
-    if not is_closed and (tag["bare"] or _opens("invoke", before)):
+    # Any XML may have a <category>, but hardly a <refutes>.
+    may_be_data = tag["bare"] and tag["bare"] not in ("resolves", "refutes")
+    if not is_closed and (may_be_data or _opens("invoke", before)):
         return False
     # With less to go by, the last argument must run to the end, with no sentence after it.
     rest = text[last.end() :]
@@ -98,6 +107,14 @@ def _opens(name: str, text: str) -> bool:
     return slashes.count("") > slashes.count("/")
 
 
-def _is_quoted(text: str, position: int) -> bool:
-    in_fence = text.count("```", 0, position) % 2 == 1
-    return in_fence or quotation_around(text, position) is not None
+def _is_quoted(text: str, start: int, end: int) -> bool:
+    """A stray quotation mark or fence quotes nothing, so it must close after the markup."""
+    if text.count("```", 0, start) % 2 == 1 and text.find("```", end) >= 0:
+        return True
+    quotation = quotation_around(text, start)
+    # One that closes within the tag has met the quotation mark of the tag's own attribute.
+    return quotation is not None and (quotation[1] >= end or _can_open(text, quotation[0]))
+
+
+def _can_open(text: str, mark: int) -> bool:
+    return mark == 0 or text[mark - 1] in " \t\n([:="
