@@ -11,13 +11,13 @@ from ultimatethinking.ledger.drafts import NewThought
 from ultimatethinking.ledger.effects import Effects
 from ultimatethinking.ledger.event_builders import digest, starts_chain
 from ultimatethinking.ledger.kinds import Kind, kind_of
-from ultimatethinking.ledger.model import Category, Json
+from ultimatethinking.ledger.model import OPENING_FIELDS, Category, Json
 from ultimatethinking.ledger.revisions import dropped_items
 from ultimatethinking.ledger.state import Ledger
 from ultimatethinking.ledger.view import ledger_of
 from ultimatethinking.plugin import Continued, Outcome, Refusal, View
 from ultimatethinking.prose.text import listed, shorten
-from ultimatethinking.tools.arguments.fillers import is_filler_branch
+from ultimatethinking.tools.arguments.fillers import is_filler_branch, is_filler_item
 from ultimatethinking.tools.arguments.types import Arguments, Id, Percent, ThoughtNumber
 from ultimatethinking.tools.base import BuiltinTool, Intent, Route
 from ultimatethinking.tools.related import with_related_to_thought
@@ -153,6 +153,10 @@ def thought_fields(args: ThoughtInput, number: int) -> Json:
     fields["thoughtNumber"], fields["totalThoughts"] = number, max(args.total_thoughts, number)
     if args.is_revision is False:
         fields.pop("revisesThought", None)
+    for name in OPENING_FIELDS.keys() & fields.keys():
+        fields[name] = [text for text in fields[name] if not is_filler_item(text)]
+        if not fields[name]:
+            del fields[name]
     return fields
 
 

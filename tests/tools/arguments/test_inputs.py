@@ -197,3 +197,12 @@ def test_a_filler_branch_is_the_main_line_until_a_branch_has_its_name(agent, nam
     agent.think("Three", branchId=name, branchFromThought=1)
     agent.think("Four", branchId=name)
     assert [entry.get("branchId") for entry in agent.history()] == [None, None, name, name]
+
+
+@pytest.mark.parametrize("filler", ["N/A", ["None"], ["none.", "(not applicable)"]])
+def test_a_filler_opens_no_item_and_drops_none(agent, filler):
+    agent.think("It is the cache.", counterArguments=["None of the misses are slow", "n/a"])
+    fillers = dict.fromkeys(("counterArguments", "assumptions", "openQuestions"), filler)
+    reply = agent.think("It is the page cache.", isRevision=True, revisesThought=1, **fillers)
+    assert "dropped" not in reply
+    assert [each["id"] for each in agent.call("summarize_session")["open"]] == ["o1"]

@@ -9,6 +9,7 @@ _MAIN_LINE = _NO_NAME | {
     *("main", "master", "default", "trunk", "root", "primary", "mainline", "0"),
     *("base", "current", "original", "initial", "not applicable"),
 }
+_NO_ITEM = NO_VALUE | {"n/a", "na", "-", "not applicable", "none yet", "none so far"}
 _ZERO_UUID = r"0{8}(?:-?0{4}){3}-?0{12}"
 
 
@@ -25,6 +26,11 @@ def is_filler_session(session_id: str) -> bool:
     """
     word = _bare(session_id)
     return word in _NO_NAME or bool(regex(_ZERO_UUID).fullmatch(word))
+
+
+def is_filler_item(text: str) -> bool:
+    """Whether an assumption, objection, test or question only says that there is none."""
+    return _bare(text).rstrip(".") in _NO_ITEM
 
 
 def _bare(name: str) -> str:
