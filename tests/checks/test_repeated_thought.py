@@ -122,3 +122,22 @@ OTHER_EDIT = "The second branch has the same fault: patch it."
 def test_a_loop_is_named_by_its_third_round_and_a_rerun_never(agent, texts, reported):
     replies = [agent.think(text) for text in texts]
     assert [reply["thoughtNumber"] for reply in replies if codes(reply)] == reported
+
+
+@pytest.mark.parametrize(
+    ("between", "found"),
+    [
+        ("Swapped the arguments.", []),
+        ("I wrapped the call in a lock.", []),
+        ("That was close. I've just made it optional.", []),
+        ("Pinned numpy to 1.26.", []),
+        ("Checked the log.", ["repeated-thought"]),
+        ("Failed again.", ["repeated-thought"]),
+        ("I need the log.", ["repeated-thought"]),
+    ],
+)
+def test_any_verb_can_report_the_edit_between_two_looks(agent, between, found):
+    look = "Let me check whether the error is gone now."
+    agent.think(look)
+    agent.think(between)
+    assert codes(agent.think(look)) == found

@@ -9,6 +9,7 @@ from ultimatethinking.prose.gist import (
     FEWEST_WORDS,
     Gist,
     gist_of,
+    reports_change,
     speaks_of_changing,
     speaks_of_looking,
     speaks_of_running,
@@ -92,11 +93,11 @@ def _is_loop(chain: Chain, node: Node, rounds: list[Node]) -> bool:
     is_third_round = len(rounds) > 1
     if speaks_of_running(node.text) or speaks_of_changing(node.text):
         return is_third_round and not any(
-            not gist.is_slight or speaks_of_changing(gist.text) for gist in _news(chain, rounds)
+            not gist.is_slight or reports_change(gist.text) for gist in _news(chain, rounds)
         )
     if is_third_round and not speaks_of_looking(node.text):
         return True
-    return not any(speaks_of_changing(gist.text) for gist in _news(chain, rounds))
+    return not any(reports_change(gist.text) for gist in _news(chain, rounds))
 
 
 def _news(chain: Chain, rounds: list[Node]) -> list[Gist]:

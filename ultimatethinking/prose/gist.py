@@ -42,6 +42,20 @@ _CHANGES = (
     r"(?:e|ed|ing)\b|\b(?:modif|appl)(?:y|ied|ying)\b|\b(?:re)?wrote\b|修改|修复|添加"
 )
 
+# No list has every verb for an edit, so any verb in the past tense counts, but for those below.
+_DEED = (
+    r"(?i)(?:^|[.;:] |\bI(?:['’]ve| have)? )(?:(?:just|also|then|now) )?"
+    r"([a-z]{2,20}(?<!e)ed|made|put|set|split|cut|undid|took) (?!again\b)"
+)
+_OBSERVED = frozenset(
+    (
+        *("checked", "rechecked", "looked", "viewed", "inspected", "examined", "reviewed"),
+        *("opened", "printed", "listed", "searched", "grepped", "noticed", "waited", "wanted"),
+        *("tested", "executed", "verified", "confirmed", "tried", "retried"),
+        *("expected", "unexpected", "failed", "passed", "crashed", "timed", "unchanged"),
+    )
+)
+
 
 class Gist(NamedTuple):
     text: str
@@ -81,6 +95,11 @@ def speaks_of_looking(text: str) -> bool:
 
 def speaks_of_changing(text: str) -> bool:
     return bool(regex(_CHANGES).search(text))
+
+
+def reports_change(text: str) -> bool:
+    deeds = regex(_DEED).findall(text)
+    return speaks_of_changing(text) or not _OBSERVED.issuperset(map(str.lower, deeds))
 
 
 def _is_padded(one: Gist, other: Gist) -> bool:
