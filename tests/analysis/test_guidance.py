@@ -1,3 +1,5 @@
+import pytest
+
 from tests.harness import Agent
 
 
@@ -76,3 +78,14 @@ def test_a_guess_with_no_category_is_tested_first(agent):
     assert (reply["move"], reply["about"]) == ("test-hypothesis", ["t1"])
     agent.think("Flushing cured it.", evidence=["a rerun"])
     assert agent.call("reasoning_guidance")["move"] == "conclude"
+
+
+@pytest.mark.parametrize(
+    ("guess", "plan"),
+    [({}, {}), ({"category": "hypothesis"}, {"category": "verification", "references": ["t1"]})],
+)
+def test_a_plan_to_test_a_guess_is_no_test(agent, guess, plan):
+    agent.think("Maybe the cache is stale.", confidence=30, **guess)
+    agent.think("I will turn the cache off next.", **plan)
+    reply = agent.call("reasoning_guidance")
+    assert (reply["move"], reply["about"]) == ("test-hypothesis", ["t1"])

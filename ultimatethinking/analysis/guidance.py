@@ -114,10 +114,7 @@ def _test_hypothesis(ledger: Ledger) -> Json | None:
     """With no conclusion, and no hypothesis ready to become one, the surest is tested first."""
     conclusion = final_conclusion(ledger)
     hypotheses = [n for n in ledger.chain_thoughts() if n.active and n.category == "hypothesis"]
-    last = ledger.last_thought
-    # A caller who sends no categories shows a guess only by its low confidence.
-    if last and last.active and not last.category and stated_confidence(last) < EVEN_ODDS:
-        hypotheses.append(last)
+    hypotheses += _plain_guess(ledger)
     if not hypotheses or (conclusion and conclusion.active):
         return None
     evidenced = resting_on(ledger, evidence_test(ledger))
@@ -133,13 +130,25 @@ def _test_hypothesis(ledger: Ledger) -> Json | None:
     return _move("test-hypothesis", [node.id for node in hypotheses], why)
 
 
+def _plain_guess(ledger: Ledger) -> list[Node]:
+    """A caller who sends no categories shows a guess only by its low confidence."""
+    for node in reversed(ledger.chain_thoughts()):
+        if node.active and not node.category and stated_confidence(node) < EVEN_ODDS:
+            return [node]
+        if node.evidence or node.confidence is not None:
+            break  # It may be the test of an earlier guess.
+    return []
+
+
 def _is_ready(ledger: Ledger, hypothesis: Node, evidenced: set[str]) -> bool:
     """Evidence that prompted a guess is no test of it, if its author still thinks it unlikely."""
-    if any(witness is not hypothesis for witness in ledger.direct_witnesses(hypothesis)):
+    witnesses = [node for node in ledger.direct_witnesses(hypothesis) if node is not hypothesis]
+    if stated_confidence(hypothesis) >= EVEN_ODDS and (witnesses or hypothesis.id in evidenced):
         return True
-    tests = ledger.items_of([hypothesis], Kind.DISCONFIRMING_TEST)
-    is_likely = hypothesis.id in evidenced and stated_confidence(hypothesis) >= EVEN_ODDS
-    return is_likely or any(test.completed for test in tests)
+    # A verification with no evidence may only announce the test.
+    if hypothesis.resolved_by or any(witness.evidence for witness in witnesses):
+        return True
+    return any(test.completed for test in ledger.items_of([hypothesis], Kind.DISCONFIRMING_TEST))
 
 
 def _finish(ledger: Ledger) -> Json:
