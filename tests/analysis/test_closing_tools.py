@@ -58,6 +58,28 @@ def test_a_closing_thought_with_no_category_is_the_conclusion_in_every_tool(new_
     assert "t2" in ids(agent.call("synthesize")["kept"])
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "verdict", "gap"),
+    [
+        ({"counterArguments": ["The disk is slow too"]}, "gaps", "open-objection"),
+        ({"reasoning": "900 * 0.35 = 215"}, "unsupported", "error"),
+    ],
+)
+def test_a_closing_thought_answers_for_the_hypothesis_it_adopts(agent, hypothesis, verdict, gap):
+    agent.think("It is the cache.", category="hypothesis", **hypothesis)
+    agent.think("Flush it.", references=["t1"], **SOUND, **END)
+    reply = agent.call("verify_conclusion")
+    assert (reply["verdict"], list(by_code(reply["gaps"]))) == (verdict, [gap])
+
+
+@pytest.mark.parametrize(("references", "verdict"), [(["t1"], "gaps"), (["t1", "t2"], "supported")])
+def test_a_closing_thought_that_overlooks_a_refutation_has_a_gap(agent, references, verdict):
+    agent.think("It is the cache.", category="hypothesis")
+    agent.think("The cache is off.", refutes=["t1"], evidence=["the settings"])
+    assert codes(agent.think("Flush it.", references=references, **SOUND, **END)) == []
+    assert agent.call("verify_conclusion")["verdict"] == verdict
+
+
 def test_a_declared_conclusion_is_not_displaced_by_a_closing_remark(agent):
     agent.think("It is the cache.", category="conclusion", **SOUND)
     agent.think("That is all.", **END)

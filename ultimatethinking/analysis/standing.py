@@ -6,7 +6,7 @@ from functools import cached_property
 from ultimatethinking.analysis import remarks
 from ultimatethinking.analysis.findings import GAP_CODES, open_findings_of
 from ultimatethinking.checks.overconfident import HIGH_CONFIDENCE, Overconfident, was_tried
-from ultimatethinking.ledger.conclusions import chain_of
+from ultimatethinking.ledger.conclusions import chain_of, hypotheses_named_in_closing
 from ultimatethinking.ledger.kinds import CHALLENGES, DOUBTS, Kind
 from ultimatethinking.ledger.model import Item, Json, Node
 from ultimatethinking.ledger.state import Ledger
@@ -20,7 +20,8 @@ class Standing:
 
     def __init__(self, ledger: Ledger, target: Node) -> None:
         self.ledger, self.target = ledger, target
-        self.support = ledger.support(target)
+        self._named = hypotheses_named_in_closing(ledger, target)
+        self.support = ledger.support(target, *(node for node in self._named if node.active))
 
     @cached_property
     def witnesses(self) -> list[Node]:
@@ -41,7 +42,7 @@ class Standing:
 
     @cached_property
     def is_challenged(self) -> bool:
-        return bool(self.answered) or self.ledger.challenge_in_support(self.target)
+        return bool(self.answered) or any(map(self.ledger.is_challenged, self.support))
 
     @cached_property
     def answered(self) -> list[Item]:
@@ -150,6 +151,19 @@ class Standing:
         message = f"Nothing in the support of {name} has evidence: {fix}."
         return remarks.remark("no-evidence", [name], message)
 
+    def _refuted_references(self) -> Iterator[Json]:
+        """A gap and no more, since a closing thought may name a guess only to say that it fell."""
+        name, aware_of = self.target.id, {self.target.id, *self.target.references}
+        for node in self._named:
+            if node.refuted_by and aware_of.isdisjoint(node.refuted_by):
+                refuter = node.refuted_by[0]
+                yield remarks.remark(
+                    "refuted-reference",
+                    [name, node.id, refuter],
+                    f"{name} references {node.id}, which {refuter} refuted: revise it to "
+                    f"reference {refuter} too if it allows for that, or else conclude anew.",
+                )
+
     def _gaps(self) -> Iterator[Json]:
         ledger, name = self.ledger, self.target.id
         if not self.has_evidence:
@@ -171,6 +185,7 @@ class Standing:
                 f"{sure.id} has confidence {sure.confidence}, and nothing was tried against it: "
                 "record a run that resolves it, or pass objections to adversarial_review.",
             )
+        yield from self._refuted_references()
         yield from self.failed_tests
         yield from self.lost_doubts
         for item in (*self.open_items(*DOUBTS), *ledger.open_items(Kind.CRITERION)):

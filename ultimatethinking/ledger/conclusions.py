@@ -19,6 +19,13 @@ def default_target(ledger: Ledger) -> Node | None:
     return final_conclusion(ledger) or next(hypotheses, ledger.last_thought)
 
 
+def hypotheses_named_in_closing(ledger: Ledger, node: Node) -> list[Node]:
+    """With evidence and no category, a conclusion is also a test, and does not depend on these."""
+    if not (node.is_test and ledger.is_conclusion(node)):
+        return []
+    return [named for named in ledger.nodes_of(node.references) if named.category == "hypothesis"]
+
+
 def overlooked_closing(ledger: Ledger, fallen: Node) -> Node | None:
     """A later closing thought that would replace this fallen conclusion, if it had the category."""
     chain = ledger.chain

@@ -300,9 +300,6 @@ class Ledger:
         raised = (self.items[i] for i in node.items if kind_of(i) in DOUBTS)
         return any(self.item_status(item) == "open" for item in raised)
 
-    def challenge_in_support(self, node: Node) -> bool:
-        return any(self.is_challenged(part) for part in self.walk_support(node))
-
     def is_flagged(self, subject: Node | Item) -> bool:
         """Whether the text came with a thought that tries to instruct a later reader."""
         if isinstance(subject, Node):
