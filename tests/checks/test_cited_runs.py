@@ -40,8 +40,9 @@ def ran(agent, directory, workspace):
     """Stores a run as the hook does, after the server has started."""
 
     def store(command="pytest -q", output="12 passed in 0.4s", status=0, client=claude, **more):
+        checkout = more.pop("checkout", workspace)
         report = read_report(client(command, output, status, **more))
-        record(RunStore(directory), report, workspace, workspace)
+        record(RunStore(directory), report, checkout, checkout)
 
     return store
 
@@ -269,6 +270,8 @@ def test_a_thought_that_meets_a_criterion_is_held_to_it_and_others_are_not(agent
         ("pytest -q && ruff check", "12 passed\nE501", 1, []),
         ("cd other && pytest -q", "1 failed", 1, []),
         ("MUTANT=1 pytest -q", "1 failed", 1, []),
+        ("pytest -q --typo", "ERROR: usage: pytest [options]", 4, []),
+        ("grep -q x app.py && pytest -q", "", 1, []),
     ],
 )
 def test_a_failure_since(agent, ran, command, output, status, gaps):
@@ -278,6 +281,142 @@ def test_a_failure_since(agent, ran, command, output, status, gaps):
     assert verdicts(agent) == gaps
     ran()
     assert verdicts(agent) == []
+
+
+RED = {"output": "1 failed, 12 passed in 0.4s", "status": 1}
+
+
+@pytest.mark.parametrize("evidence", [PASSED, "pytest: 12 passed", "$ pytest -q"])
+@pytest.mark.parametrize("red", [RED, RED | {"command": "pytest -q | tail -1", "status": 0}])
+def test_a_failure_before_the_thought(agent, repository, ran, evidence, red):
+    ran()
+    repository.write("test_new.py", "assert 0\n")
+    ran(**red)
+    ran(**red)
+    [finding] = conclude(agent, evidence)["findings"]
+    assert "but failed" in finding["message"] and verdicts(agent) == ["outdated-run"]
+    ran(output="13 passed in 0.4s")
+    assert verdicts(agent) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "evidence"),
+    [
+        ("That is the cause.", ["$ pytest -q => 1 failed, 12 passed"]),
+        ("That is the cause.", ["$ pytest -q => 12 passed, exit 1"]),
+        ("That is the cause.", ["pytest: 1 failed, 12 passed"]),
+        ("That is the cause.", ["pytest: test_new shows it"]),
+        ("That is the cause.", [PASSED, "$ pytest -q => 1 failed"]),
+        ("The new test fails, as it should.", [PASSED]),
+        ("The new test reproduces the bug.", ["$ pytest -q"]),
+    ],
+)
+def test_a_failure_may_be_cited_as_one(agent, repository, ran, text, evidence):
+    ran()
+    repository.write("test_new.py", "assert 0\n")
+    ran(**RED)
+    agent.think(text, evidence=evidence, category="conclusion", reasoning="It was run.")
+    assert verdicts(agent) == []
+    ran(**RED)
+    assert verdicts(agent) == []
+    repository.write("app.py", "two\n")
+    assert verdicts(agent) == ["outdated-run"]
+
+
+@pytest.mark.parametrize(
+    ("command", "evidence"),
+    [
+        ("grep -c old tests", "$ grep -c old tests"),
+        ("grep -c old tests", "grep -c old: 0 problems"),
+        ("python exploit.py", "$ python exploit.py"),
+        ("python exploit.py", "exploit.py no longer succeeds"),
+    ],
+)
+def test_a_status_other_than_0_may_be_the_good_news(agent, ran, command, evidence):
+    ran(command, "3")
+    ran(command, "0", 1)
+    assert codes(conclude(agent, evidence)) == []
+
+
+@pytest.mark.parametrize("evidence", ["$ pytest -q => 13 passed", "$ pytest -q", "$ mypy"])
+@pytest.mark.parametrize("removed", [False, True])
+def test_a_run_in_another_worktree_is_not_called_wrong(agent, repository, ran, evidence, removed):
+    ran()
+    ran(**RED)
+    repository.git("worktree", "add", "-q", "fix")
+    ran("mypy; pytest -q", "13 passed", checkout=repository.root / "fix")
+    if removed:
+        repository.git("worktree", "remove", "fix")
+    assert codes(conclude(agent, evidence)) == []
+    assert cite(agent, "$ pytest -q => 9999 passed") == BROKEN
+    assert cite(agent, "$ tox") == UNSEEN
+
+
+API, CARGO, FUZZ = "cd api && npm test", "cargo test --workspace", "python fuzz.py"
+
+
+@pytest.mark.parametrize("evidence", ["$ {} => 12 passed", "$ {}"])
+@pytest.mark.parametrize(
+    ("first", "later", "output", "clears"),
+    [
+        (API, "cd web && npm test", "3 passed", False),
+        (API, "cd web && npm test", "12 passed", False),
+        (API, "cd ./api/ && npm test --silent", "11 passed", True),
+        (API, 'cd "$API" && npm test', "12 passed", True),
+        (API, "cd api && npm test; cd ../web && npm test", "15 passed", True),
+        ("pytest", "(cd web && make); pytest", "13 passed", True),
+        (CARGO, f"{CARGO} --doc", "ok. 0 passed; 0 failed", False),
+        (CARGO, f"{CARGO} --doc", "ok. 12 passed; 0 failed", False),
+        (CARGO, f"{CARGO} --unheard-of", "ok. 2 passed; 0 failed", False),
+        (CARGO, f"{CARGO} --unheard-of", "ok. 13 passed; 0 failed", True),
+        (CARGO, f"{CARGO} -q | tail -1", "ok. 0 passed; 0 failed", True),
+        ("go test ./...", "go test ./... -run=One", "ok  a 0.1s [no tests to run]", False),
+        ("make test", "make -n test", "echo 12 passed", False),
+        ("bash check.sh", "bash -n check.sh", "", False),
+        (FUZZ, f"{FUZZ} -h", "usage: fuzz.py", False),
+        ("pytest", "pytest -x -vv -n 4 --tb=short", "11 passed", True),
+    ],
+)
+def test_what_clears_an_edit(agent, repository, ran, evidence, first, later, output, clears):
+    ran(first)
+    conclude(agent, evidence.format(first))
+    repository.write("app.py", "two\n")
+    ran(later, output)
+    assert verdicts(agent) == ([] if clears else ["outdated-run"])
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "output", "evidence"),
+    [
+        (FUZZ, f"{FUZZ} --help", "Fuzzes the parser.", "fuzz.py: 5405 cases, 0 bad"),
+        ("make test", "make -n test", "echo 12 passed", "$ make test => 12 passed"),
+        (CARGO, f"{CARGO} --doc", "ok. 0 passed; 0 failed", f"$ {CARGO}"),
+        (API, "cd web && npm test", "12 passed", f"$ {API} => 12 passed"),
+    ],
+)
+def test_a_different_run_is_no_tie(agent, repository, ran, first, later, output, evidence):
+    ran(first)
+    repository.write("app.py", "two\n")
+    ran(later, output)
+    assert codes(conclude(agent, evidence)) == ["outdated-run"]
+
+
+def test_a_run_of_nothing_can_be_cited_as_that(agent, ran):
+    ran(f"{FUZZ} --help", "usage: fuzz.py")
+    assert cite(agent, f"$ {FUZZ} --help => usage") == TIED
+    assert cite(agent, f"$ {FUZZ} => usage") == SILENT
+    assert cite(agent, f"$ {FUZZ} => 0 bad") == UNSEEN
+
+
+def test_empty_output(agent, ran):
+    ran("grep -rn old src", "", 1)
+    assert cite(agent, "$ grep -rn old src => no matches") == TIED
+    [finding] = agent.think("It is used.", evidence=["$ grep -rn old src => a.py:3"])["findings"]
+    assert "printed nothing" in finding["message"]
+    ran("git status --short; git log", "abc Fix it")
+    assert cite(agent, "$ git status --short => clean") == SILENT
+    ran("pytest > log.txt", "", 1)
+    assert cite(agent, "$ pytest => no failures") == SILENT
 
 
 def test_a_conclusion_may_cite_the_run_before_the_fix_beside_the_one_after(agent, repository, ran):

@@ -101,8 +101,12 @@ class BrokenCitation(Check):
 def _misquoted_runs(view: View, node: Node) -> Iterator[Finding]:
     for citation in filter(None, map(read_run_citation, node.evidence)):
         if (runs := call_of(view).runs()) and runs.is_misquoted(citation):
+            quote = f'"{shorten(citation.quote, 80)}"'
             yield Finding(
-                f'{citation.name} ran, but no run of it printed "{shorten(citation.quote, 80)}": '
+                f"{citation.name} ran, but printed nothing, so not {quote}: "
+                "cite `no output` or its exit status, or run it again."
+                if runs.printed_nothing(citation)
+                else f"{citation.name} ran, but no run of it printed {quote}: "
                 "quote its output exactly, or run it again."
             )
 

@@ -10,6 +10,7 @@ from ultimatethinking.plugin.gap import GapCheck
 from ultimatethinking.plugin.repairable import Repairable
 from ultimatethinking.project.examples import citing
 from ultimatethinking.project.receipts import Receipt, changed_names, has_failed_since, is_outdated
+from ultimatethinking.project.runs.outcome_words import names_failure, reports_a_failure
 from ultimatethinking.prose.run_citations import read_run_citation
 from ultimatethinking.prose.shell import read_steps
 
@@ -43,7 +44,15 @@ class OutdatedRun(GapCheck, Repairable):
         runs = call_of(view).runs()
         if (runs and runs.is_watched) or any(f.code == self.code for f in node.findings):
             dismissed = _dismissed(ledger)
-            yield from (Finding(text) for text in _messages(node) if text not in dismissed)
+            for receipt in filter(is_outdated, node.receipts):
+                failed = has_failed_since(receipt)
+                if failed and runs and _tells_of_the_failure(node, receipt):
+                    # If the command had not failed yet, the thought tells of some other failure.
+                    entry = node.evidence[receipt["evidence"]]
+                    failed = not runs.had_failed_by(entry, node.created_at)
+                text = _message(node, receipt, failed=failed)
+                if text and text not in dismissed:
+                    yield Finding(text)
 
     @classmethod
     def repaired(cls, ledger: Ledger, findings: list[LoggedFinding]) -> list[LoggedFinding]:
@@ -67,8 +76,21 @@ def _settles_something(ledger: Ledger, node: Node) -> bool:
     return ledger.is_conclusion(node) or Kind.CRITERION in map(kind_of, node.resolves)
 
 
-def _messages(node: Node) -> list[str]:
-    return [_message(node, receipt) for receipt in node.receipts if is_outdated(receipt)]
+def _tells_of_the_failure(node: Node, receipt: Receipt) -> bool:
+    """In its own words, or by citing a later run as a failure."""
+    later = (
+        node.evidence[each["evidence"]] for each in node.receipts if each["at"] > receipt["at"]
+    )
+    return reports_a_failure(node.text) or any(map(names_failure, later))
+
+
+def _messages(node: Node) -> set[str | None]:
+    """All that its receipts could give."""
+    return {
+        _message(node, receipt, failed=failed)
+        for receipt in filter(is_outdated, node.receipts)
+        for failed in (False, has_failed_since(receipt))
+    }
 
 
 def _name(entry: str, receipt: Receipt) -> str:
@@ -81,17 +103,19 @@ def _name(entry: str, receipt: Receipt) -> str:
     return next((f"`{step.name}`" for step in named), "the command")
 
 
-def _message(node: Node, receipt: Receipt) -> str:
+def _message(node: Node, receipt: Receipt, *, failed: bool) -> str | None:
     """It names the run's time and the edit, so that a dismissal outlasts neither."""
     command = _name(node.evidence[receipt["evidence"]], receipt)
     latest = receipt.get("rerun", receipt)
     when = f"{latest['at'][11:19]} UTC"
-    if has_failed_since(receipt):
+    if failed:
         status = f" with exit {latest['exit']}" if latest.get("exit") else ""
         return (
             f"{command} succeeded when cited, but failed{status} at {when}: "
             "fix that and run it again."
         )
+    if receipt.get("finalCode") is not False:
+        return None
     edit = f" (edit {receipt['edit']})" if "edit" in receipt else ""
     return (
         f"{changed_names(receipt)} changed after {command} last ran to its end, at {when}{edit}: "

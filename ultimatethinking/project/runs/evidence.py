@@ -2,43 +2,34 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from ultimatethinking.project.checkout import find_checkout
 from ultimatethinking.project.receipts import MOST_CHANGED_FILES, Receipt, Rerun, without_run
+from ultimatethinking.project.runs.extent import ran_nothing
 from ultimatethinking.project.runs.file_kinds import is_source
 from ultimatethinking.project.runs.freshness import Cited, WorkingTree, ran_on_other_files
-from ultimatethinking.project.runs.matching import (
-    Match,
-    cited_steps,
-    opening_steps,
-    repeats,
-    runs_directly,
-)
-from ultimatethinking.project.runs.seen import SeenRun, matching, read_runs
+from ultimatethinking.project.runs.matching import Match
+from ultimatethinking.project.runs.seen import SeenRun, matching, read_other_worktrees, read_runs
 from ultimatethinking.project.runs.snapshot import fingerprint
 from ultimatethinking.project.runs.store import RunStore
+from ultimatethinking.project.runs.ties import (
+    Tie,
+    citation_ties,
+    has_failed,
+    has_outcome,
+    is_offered_as_success,
+    steps_of,
+    ties_of,
+)
 from ultimatethinking.prose.credentials import REDACTED
-from ultimatethinking.prose.run_citations import RunCitation, read_run_citation
-from ultimatethinking.prose.runner_summaries import read_summaries
-from ultimatethinking.prose.shell import Step
-from ultimatethinking.prose.shell_secrets import redact_shell
+from ultimatethinking.prose.run_citations import RunCitation, read_run_citation, states_absence
 from ultimatethinking.prose.text import shorten, well_formed
 
 _COMMAND_LENGTH = 200
 _LINE_LENGTH = 200
 _MOST_LINES = 5
-_SUMMARY_LENGTH = 2000  # A runner's summary is within this many characters of its output's end.
-
-
-@dataclass(frozen=True)
-class _Tie:
-    cited: Sequence[Step]
-    quote: str  # empty if the entry has none, or is in plain words
-    seen: SeenRun
-    match: Match
 
 
 class RunEvidence:
@@ -51,6 +42,11 @@ class RunEvidence:
     @cached_property
     def _runs(self) -> list[SeenRun]:
         return read_runs(self._store, self._root)
+
+    @cached_property
+    def _other_runs(self) -> list[SeenRun]:
+        """They may be a parallel agent's, so they can silence a finding, but give no receipt."""
+        return read_other_worktrees(self._store, self._root, self._server_started)
 
     @property
     def is_watched(self) -> bool:
@@ -66,15 +62,23 @@ class RunEvidence:
         """Whether the command ran, we kept all that it printed, and the quote is not in that."""
         return any(map(self._is_recent, self._refuting(citation) or ()))
 
+    def printed_nothing(self, citation: RunCitation) -> bool:
+        return all(seen.output.is_empty for seen in self._refuting(citation) or ())
+
+    def had_failed_by(self, entry: str, time: str) -> bool:
+        """Whether, at that time, the newest run that bears the entry out was a failure."""
+        tie = next(ties_of(entry, [seen for seen in self._runs if seen.run.time <= time]), None)
+        return tie is not None and has_failed(tie.seen)
+
     def receipts(self, evidence: Sequence[str], known: Sequence[Receipt] | None) -> list[Receipt]:
         """A thought's receipts as they stand. `known` is None as it arrives, else those it has."""
         earlier = {receipt["evidence"]: receipt for receipt in known or ()}
-        ties: dict[int, _Tie] = {}
+        ties: dict[int, Tie] = {}
         for position, entry in enumerate(evidence if self._runs else ()):
             if position in earlier:
                 tie = self._tie_again(entry, earlier[position])
             elif known is None or read_run_citation(entry):  # Plain words never name a later run.
-                tie = _tie(entry, self._runs)
+                tie = self._tie(entry)
             else:
                 continue
             if tie:
@@ -85,24 +89,52 @@ class RunEvidence:
 
     def _refuting(self, citation: RunCitation) -> list[SeenRun] | None:
         """The command's runs, if it is certain that none of them bears the citation out."""
-        cited = _steps(citation)
-        if not (cited and self.is_watched) or _tie_citation(cited, citation.quote, self._runs):
+        cited = steps_of(citation)
+        if not (cited and self.is_watched) or any(citation_ties(citation, self._runs)):
+            return None
+        if any(citation_ties(citation, self._other_runs)):
             return None
         found = list(matching(self._runs, cited))
-        return [seen for seen, _ in found] if all(_is_whole(*each) for each in found) else None
+        everywhere = (*found, *matching(self._other_runs, cited))
+        if any(_may_have_printed(*each, citation.quote) for each in everywhere):
+            return None
+        return [seen for seen, match in found if not ran_nothing(seen, match, cited)]
 
     def _is_recent(self, seen: SeenRun) -> bool:
         return seen.run.at >= self._server_started
 
-    def _tie_again(self, entry: str, receipt: Receipt) -> _Tie | None:
-        """The run of a receipt, or a later one that bears its quote out just as well."""
-        first = _tie(entry, [seen for seen in self._runs if seen.run.time == receipt["at"]])
-        newest = _tie(entry, self._runs)
-        if not (newest and newest.quote):
-            return first
-        return first if first and _failed_since(first, newest.seen, newest.match) else newest
+    def _tie(self, entry: str) -> Tie | None:
+        """The newest run, unless that failed and the entry tells of the success before it."""
+        ties = ties_of(entry, self._runs)
+        newest = next(ties, None)
+        if not (newest and has_failed(newest.seen) and is_offered_as_success(entry, newest)):
+            return newest
+        passed = (tie for tie in ties if not has_failed(tie.seen))
+        before = next((tie for tie in passed if self._fails_in(tie, newest)), None)
+        if not before or any(
+            tie.seen.run.at > newest.seen.run.at and not has_failed(tie.seen)
+            for tie in ties_of(entry, self._other_runs)  # It was mended in another worktree.
+        ):
+            return newest
+        return before
 
-    def _receipt(self, position: int, ties: dict[int, _Tie]) -> Receipt:
+    def _fails_in(self, tie: Tie, later: Tie) -> bool:
+        run = later.seen, later.match
+        return self._is_again(tie, *run) and _is_alike(tie, *run) and tie.failed_in(*run)
+
+    def _tie_again(self, entry: str, receipt: Receipt) -> Tie | None:
+        """The run of a receipt, or a later one that bears its quote out just as well."""
+        own = [seen for seen in self._runs if seen.run.time == receipt["at"]]
+        if not (first := next(ties_of(entry, own), None)):
+            newest = self._tie(entry)
+            return newest if newest and newest.quote else None
+        for later in ties_of(entry, self._after(first.seen)) if first.quote else ():
+            run = later.seen, later.match
+            if first.is_covered_by(*run) and not first.failed_in(*run):
+                return later
+        return first
+
+    def _receipt(self, position: int, ties: dict[int, Tie]) -> Receipt:
         tie = ties[position]
         receipt = Receipt(evidence=position, command=_command(tie), at=tie.seen.run.time)
         if tie.seen.run.exit is not None:
@@ -126,7 +158,7 @@ class RunEvidence:
         return receipt
 
     def _changed_since(
-        self, tie: _Tie, latest: SeenRun, match: Match, cited: Cited
+        self, tie: Tie, latest: SeenRun, match: Match, cited: Cited
     ) -> list[str] | None:
         if self._ran_elsewhere(latest, match):
             return None
@@ -140,7 +172,7 @@ class RunEvidence:
 
     def _ran_elsewhere(self, seen: SeenRun, match: Match) -> bool:
         """Whether the line went into another repository or worktree, whose files we do not know."""
-        there, here = find_checkout(_setting(seen, match)[0]), find_checkout(self._root)
+        there, here = find_checkout(seen.folder_of(match.steps[-1])), find_checkout(self._root)
         if not (there and here and there.repository) or there.root == here.root:
             return False
         return there.repository == here.repository or not there.root.is_relative_to(here.root)
@@ -148,88 +180,46 @@ class RunEvidence:
     def _after(self, seen: SeenRun) -> list[SeenRun]:
         return self._runs[: self._runs.index(seen)]
 
-    def _is_again(self, tie: _Tie, seen: SeenRun, match: Match) -> bool:
+    def _is_again(self, tie: Tie, seen: SeenRun, match: Match) -> bool:
         """Whether it is the cited command, run to its end in this checkout."""
-        is_same = _has_outcome(seen, match) and repeats(match, tie.match, tie.cited)
-        return is_same and not self._ran_elsewhere(seen, match)
+        return tie.is_repeated_by(seen, match) and not self._ran_elsewhere(seen, match)
 
-    def _latest_run(self, tie: _Tie) -> tuple[SeenRun, Match]:
-        for seen, match in matching(self._after(tie.seen), tie.cited):
-            if self._is_again(tie, seen, match):
-                # A failure in another package, or with other variables, says nothing of this run.
-                same_setting = _setting(seen, match) == _setting(tie.seen, tie.match)
-                if same_setting or not _failed_since(tie, seen, match):
-                    return seen, match
+    def _latest_run(self, tie: Tie) -> tuple[SeenRun, Match]:
+        for run in matching(self._after(tie.seen), tie.cited):
+            # A failure in another package, or with other variables, says nothing of this run.
+            if self._is_again(tie, *run) and (_is_alike(tie, *run) or not tie.failed_in(*run)):
+                return run
         return tie.seen, tie.match
 
 
-def _steps(citation: RunCitation) -> list[Step]:
-    """Redacted as a run's command is, so that the two compare equal."""
-    return cited_steps(redact_shell(citation.command))
-
-
-def _tie(entry: str, runs: Sequence[SeenRun]) -> _Tie | None:
-    if citation := read_run_citation(entry):
-        cited = _steps(citation)
-        return _tie_citation(cited, citation.quote, runs) if cited else None
-    for opening in opening_steps(entry):
-        for seen, match in matching(runs, [opening]):
-            if _has_outcome(seen, match) and runs_directly(match, opening):
-                return _Tie([opening], "", seen, match)
-    return None
-
-
-def _tie_citation(cited: Sequence[Step], quote: str, runs: Sequence[SeenRun]) -> _Tie | None:
-    for seen, match in matching(runs, cited):
-        if _has_outcome(seen, match) and (not quote or seen.output.quoted_lines(quote) is not None):
-            return _Tie(cited, quote, seen, match)
-    return None
-
-
-def _has_outcome(seen: SeenRun, match: Match) -> bool:
-    return seen.run.ended and match.has_outcome
-
-
-def _is_whole(seen: SeenRun, match: Match) -> bool:
-    """Whether we have all that the command printed. Redacting may have hidden the quote too."""
+def _may_have_printed(seen: SeenRun, match: Match, quote: str) -> bool:
+    """Unless we have all of its output, it may. Redacting may have hidden the quote too."""
     kept = seen.run.whole and seen.text is not None and REDACTED not in seen.text
-    return kept and _has_outcome(seen, match) and not match.printed_elsewhere
+    if not (kept and has_outcome(seen, match)) or match.printed_elsewhere:
+        return True
+    # In `git status --short; git log`, all the output may be the other step's.
+    if len(seen.steps) > len(match.steps) and states_absence(quote) and not has_failed(seen):
+        return True
+    return bool(quote) and seen.output.quoted_lines(quote) is not None
 
 
-def _failed_since(tie: _Tie, later: SeenRun, match: Match) -> bool:
-    """Whether the cited run succeeded, and the later one failed.
-
-    Most test runs are piped, which hides their status, so a runner's own summary counts too.
-    """
-    if tie.seen.run.exit or _reports_failure(tie.seen):
-        return False
-    if later.run.exit and match.alone_can_fail:
-        return tie.seen.run.exit == 0
-    return _reports_failure(later) and (
-        not match.later or later.run.command == tie.seen.run.command
-    )
+def _is_alike(tie: Tie, seen: SeenRun, match: Match) -> bool:
+    """Whether the two ran in one folder, with the same variables."""
+    ours, theirs = tie.match.steps[-1], match.steps[-1]
+    same_folder = tie.seen.folder_of(ours) == seen.folder_of(theirs)
+    return same_folder and ours.variables == theirs.variables
 
 
-def _reports_failure(seen: SeenRun) -> bool:
-    summaries = read_summaries((seen.text or "")[-_SUMMARY_LENGTH:])
-    return bool(summaries) and summaries[-1].failed
-
-
-def _setting(seen: SeenRun, match: Match) -> tuple[str, list[str]]:
-    """The folder in which a command ran, and the variables that it was given."""
-    return seen.folder_of(match.steps[-1]), match.steps[-1].variables
-
-
-def _rerun(tie: _Tie, seen: SeenRun, match: Match) -> Rerun:
+def _rerun(tie: Tie, seen: SeenRun, match: Match) -> Rerun:
     rerun = Rerun(at=seen.run.time)
     if seen.run.exit is not None:
         rerun["exit"] = seen.run.exit
-    if _failed_since(tie, seen, match):
+    if tie.failed_in(seen, match):
         rerun["failed"] = True
     return rerun
 
 
-def _command(tie: _Tie) -> str:
+def _command(tie: Tie) -> str:
     """The whole line, or of a long one the part that was cited."""
     line = tie.seen.run.command
     if len(line) > _COMMAND_LENGTH or "\n" in line.strip():

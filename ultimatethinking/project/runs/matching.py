@@ -23,8 +23,6 @@ _WELL_KNOWN = word_set(
     "rubocop phpunit ctest mvn gradle gradlew shellcheck"
 )
 _ALWAYS_SUCCEEDS = word_set("echo printf tail head tee sort uniq wc cut tr")
-_RUNS_NOTHING = word_set("--help -h --version --collect-only --co --dry-run --list --no-run")
-_NARROWS = word_set("--lf --last-failed --only-failures --onlyChanged --changed")
 _ELISION = r"\.\.\.(?<!/\.\.\.)|…"  # Go's `./...` is an argument.
 
 
@@ -79,18 +77,15 @@ def find(cited: Sequence[Step], ran: Sequence[Step]) -> Match | None:
     return Match(found, ran[position:]) if found else None
 
 
-def repeats(later: Match, earlier: Match, cited: Sequence[Step]) -> bool:
-    """Whether it is the command again, and not a part of it such as one test of a suite.
+def only_looks(match: Match) -> bool:
+    """From `grep`, `diff` or `ls`, a status other than 0 is an answer, and no bad news."""
+    return match.steps[-1].program in _ONLY_NAMES_PROGRAMS
 
-    Options and numbers may differ. Any other new word may select something else to run.
-    """
-    known = {word for step in (*earlier.steps, *cited) for word in step.words}
-    added = {word for step in later.steps for word in step.words} - known
-    return (
-        [step.script for step in later.steps] == [step.script for step in earlier.steps]
-        and added.isdisjoint(_RUNS_NOTHING | _NARROWS)
-        and all(regex(r"-.*|[\d._]+|auto").fullmatch(word) for word in added)
-    )
+
+def is_a_check(match: Match) -> bool:
+    step = match.steps[-1]
+    is_named_so = regex(r"test|spec\b|check|lint|build|verify").search(" ".join(step.words[:3]))
+    return bool(is_named_so) or step.program in _WELL_KNOWN
 
 
 def opening_steps(entry: str) -> list[Step]:
