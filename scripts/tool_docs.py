@@ -39,7 +39,8 @@ verdicts. The examples are real calls on one session, with its id and times fixe
 - **A filler means absent:** `null`, `""`, `[]`, a thought number of 0, and `"None"` or
   `"undefined"` where no free text is due. So does a `branchId` such as `main`, `default` or `None`
   that starts no branch and names none, and a `sessionId` such as `null`, `None`, `undefined` or
-  the all-zero UUID that no stored session has.
+  the all-zero UUID that no stored session has. An assumption, objection, test or question that is
+  only `None` or `N/A` opens no item.
 - **Leaked markup.** Where a model's own tool-call tags make one text swallow later arguments, the
   call is refused, naming them. Such closing tags at the end of a text are dropped. Markup that is
   quoted, or that a sentence is about, stays.
