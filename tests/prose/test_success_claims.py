@@ -2,9 +2,8 @@
 
 import pytest
 
+from ultimatethinking.prose.contradictions import contradiction
 from ultimatethinking.prose.runner_summaries import read_summaries
-from ultimatethinking.prose.success_claims import contradiction
-from ultimatethinking.prose.trials import reports_a_trial
 
 FAILING = "pytest: 7 failed, 113 passed, exit code 1"
 FAILED_TESTS = (
@@ -198,25 +197,174 @@ def test_a_claim_about_some_tests_may_be_about_the_run_that_passed():
 @pytest.mark.parametrize(
     "evidence",
     [
-        *("a 4,736-case fuzz found no mismatch", "fuzz.py: 5405 cases, 0 bad", "120 passed"),
-        *("p99 fell from 900 ms to 40 ms", "$ python repro.py => ok", "ran it on both inputs"),
-        *("the suite is green", "RSS stays at 64 MB", "repro.py prints True", "2.1x faster"),
-        *("latency dropped from 900 to 40", "tried 50 files and none crashed", "curl returns 200"),
-        "ran 4,736 generated cases; the output should match, and did",
+        ["this branch: 120 passed", "main: 3 failed, 117 passed"],
+        ["this branch: 121 passed\nmain: 3 failed, 117 passed"],
+        ["pytest -q: 120 passed", "repro on the buggy version: 3 failed, 117 passed"],
+        ["120 passed with the fix", "3 failed, 117 passed when I comment out the guard"],
+        ["120 passed with the fix", "3 failed, 117 passed"],
+        ["pytest: 120 passed (had 3 failed, 117 passed)"],
+        ["pytest: 120 passed vs 3 failed, 117 passed on the parent commit"],
+        ["120 passed here", "release 2.3.1: 3 failed, 117 passed"],
+        ["120 passed", "after taking the lock out again: 2 failed, 118 passed"],
+        ["120 passed", "rerun against the tag: 2 failed, 118 passed"],
+        ["120 passed", "git checkout HEAD~1 && pytest\nFAILED tests/a.py::b\n1 failed, 119 passed"],
+        ["$ pytest\n120 passed\n$ git checkout v2\n$ pytest\n3 failed, 117 passed"],
+        ["jest: Tests: 50 passed, 50 total", "control: Tests: 2 failed, 48 passed, 50 total"],
+        ["ok  \texample.com/b\t0.1s", "parent commit: FAIL\texample.com/b\t0.1s"],
+        ["pytest: 120 passed", "the issue has FAILED tests/test_a.py::test_x"],
     ],
 )
-def test_a_run_or_a_measurement_is_a_trial(evidence):
-    assert reports_a_trial(evidence)
+def test_the_passing_run_may_be_listed_first(evidence):
+    assert contradiction(["All tests pass."], evidence) is None
 
 
 @pytest.mark.parametrize(
     "evidence",
     [
-        *('src/pool.py:4 "timeout = 30s"', "tests/test_pool.py:12", "read the parser"),
-        *("the docs say the limit is 10 MB", "will run the tests on 3 machines", "issue #12"),
-        *("not tested", "the request timed out", "it uses version 2.4 of the library"),
-        *("the timeout is set to 30s", "I am 95% sure", "it should take 40 ms"),
+        ["pytest: 120 passed", "pytest -q: 3 failed, 117 passed in 4.1s, exit code 1"],
+        ["this branch: 120 passed", "after the merge: 3 failed, 117 passed"],
+        ["120 passed", "final run: 3 failed, 117 passed"],
+        ["the new file: 3 passed", "everything: 7 failed, 113 passed"],
+        ["pytest tests/api: 120 passed", "pytest tests/db: 2 failed, 8 passed"],
+        ["test result: ok. 40 passed\nRunning b\ntest result: FAILED. 1 passed; 1 failed"],
+        ["ok  \texample.com/a\t0.01s", "FAIL\texample.com/b\t0.02s"],
     ],
 )
-def test_what_was_read_or_planned_is_no_trial(evidence):
-    assert not reports_a_trial(evidence)
+def test_a_later_or_wider_failure_stands(evidence):
+    assert contradiction(["All tests pass."], evidence)
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        *(
+            "tsc no longer reports error TS2345",
+            "the error TS2345 is gone",
+            "fixed 3 failing tests",
+        ),
+        *("got rid of error TS2345", "error TS2345 does not come up any more"),
+        *("narrowing the type removes error TS2345", "mvn doesn't end with BUILD FAILURE"),
+        *("the 3 failing tests now pass", "the 3 failed tests were about dates"),
+        "pytest: 120 passed, including the 3 failing tests from the issue",
+    ],
+)
+def test_a_failure_that_is_only_mentioned_is_no_run(mention):
+    assert contradiction(["The build succeeds and all tests pass."], [mention]) is None
+
+
+@pytest.mark.parametrize(
+    "report", ["tsc still reports error TS2345", "mvn ends with BUILD FAILURE", "tsc: error TS2345"]
+)
+def test_a_sentence_may_report_a_failure(report):
+    assert contradiction(["The project builds successfully."], [report])
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        *("The tests pass serially, so it is a race.", "The tests pass in isolation."),
+        *("The tests pass on my machine, so CI must differ.", "Tests pass at a1b2c3d."),
+        *("The tests pass with numpy 1.26 and break with 2.0.", "Tests passed last week."),
+        *(
+            "Tests pass now under Python 3.11.",
+            "Tests pass, at least here.",
+            "Tests pass (mostly).",
+        ),
+        *("Tests pass, but only one at a time.", "Tests pass after a cache wipe."),
+        *(
+            "On my machine the tests pass.",
+            "With TZ=UTC, all tests pass.",
+            "Linux: all tests pass.",
+        ),
+        *("Run serially, the tests pass.", "Last week it built and all tests passed."),
+        *("The last release passes all tests.", "Ignoring Docker, all tests pass."),
+        *("Tests pass aside from the Docker ones.", "Tests pass, with the exception of test_dns."),
+        *("Tests pass, modulo the network.", "Tests pass, and only the GPU ones are out."),
+        *(
+            "The tests pass; test_dns times out here.",
+            "Tests pass. The Docker tests need a daemon.",
+        ),
+        "The existing tests pass and my new test reproduces the bug.",
+        "The existing tests pass. The test that I wrote is red, as it should be.",
+        "I added a regression test for the bug. The existing tests still pass.",
+        "The tests pass None as the config, which is what crashes.",
+        *("The tests pass bytes where str is expected.", "These tests pass `strict=True`."),
+        *("I'm going to keep iterating till all tests pass.", "Done means all tests pass."),
+        *("Acceptance criterion: all tests pass.", "Definition of done:\n- no leak\n- tests pass"),
+        *("- [ ] All tests pass", "The badge shows the tests passing.", "My new tests pass."),
+    ],
+)
+def test_a_claim_with_a_limit_of_any_kind_is_not_contradicted(statement):
+    assert contradiction([statement], [FAILING]) is None
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "All tests pass. I added a test for the case where the connection fails.",
+        "All tests pass. The function now returns a 404 error for missing users.",
+        "All tests pass. I added test_retry, which covers the timeout.",
+        "The fix doesn't break anything: all tests pass.",
+        *("All tests pass, and I only changed one line.", "As expected, all tests pass."),
+        *("After the fix, all tests pass.", "All tests pass again after my change, so I am done."),
+        *("Summary:\n- fixed the parser\n- all tests pass", "**All tests pass** (120 passed)."),
+    ],
+)
+def test_other_news_does_not_take_a_claim_back(statement):
+    assert contradiction([statement], [FAILING])
+
+
+@pytest.mark.parametrize(
+    ("later", "is_contradicted"),
+    [
+        (["pytest tests/test_new.py: 3 passed"], True),
+        (["pytest -k test_empty: 1 passed, 119 deselected"], True),
+        (["the endpoint now returns 200 OK"], True),
+        (["after that, git status is clean"], True),
+        (["pytest --lf: 7 passed"], False),
+        (["pytest tests/test_a.py: 3 passed", "pytest tests/test_b.py: 4 passed"], False),
+        (["after the fix, pytest tests/test_a.py: 3 passed"], False),
+        (["after adding the import: clean"], False),
+        (["now they are OK"], False),
+        (["after the fix the output is clean"], False),
+        (["pytest: 5 failed, 115 passed", "pytest --lf: 5 passed"], False),
+        (["pytest --lf: 5 passed, 2 xfailed"], False),
+        (["Test Files 3 passed (3)"], False),
+        (["second attempt: all 120 OK"], False),
+    ],
+)
+def test_a_later_success_must_be_able_to_cover_the_failures(later, is_contradicted):
+    assert bool(contradiction(["All tests pass."], [FAILING, *later])) == is_contradicted
+
+
+@pytest.mark.parametrize(
+    ("packages", "is_contradicted"), [("a", True), ("b", False), ("ab", False)]
+)
+def test_a_go_package_is_answered_only_by_itself(packages, is_contradicted):
+    later = "\n".join(f"ok  \tpkg/{name}\t0.01s" for name in packages)
+    evidence = ["FAIL\texample.com/pkg/b\t0.02s", later]
+    assert bool(contradiction(["All tests pass."], evidence)) == is_contradicted
+
+
+@pytest.mark.parametrize(
+    ("claim", "run", "is_contradicted"),
+    [
+        ("The regression test passes now.", "pytest tests/test_bug.py: 1 failed in 0.1s", True),
+        ("The regression test passes now.", "pytest: 1 failed, 119 passed in 4s", False),
+        ("The regression test passes now.", "pytest: 1 failed", False),
+        (
+            "All tests in tests/test_io.py pass.",
+            "pytest tests/test_io.py: 2 failed, 9 passed",
+            True,
+        ),
+        ("All tests in test_io.py pass.", "FAILED tests/test_io.py::test_read", True),
+        ("All tests in tests/test_io.py pass.", "pytest: 2 failed, 9 passed", False),
+        ("The parser tests pass.", "pytest tests/test_parser.py: 2 failed, 9 passed", True),
+        ("The parser tests pass.", "pytest tests/test_export.py: 2 failed in 0.1s", False),
+        ("The parser tests pass.", "pytest test_parser.py test_io.py: 2 failed, 9 passed", False),
+        ("The parser tests pass.", "pytest --ignore test_parser.py: 2 failed, 9 passed", False),
+        ("The integration tests pass.", "integration: 2 failed, 9 passed", True),
+    ],
+)
+def test_a_claim_about_a_part_needs_a_failure_in_that_part(claim, run, is_contradicted):
+    assert bool(contradiction([claim], [run])) == is_contradicted

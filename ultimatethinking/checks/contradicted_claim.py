@@ -6,8 +6,8 @@ from ultimatethinking.ledger.view import ledger_of, node_of
 from ultimatethinking.plugin import Finding, Thought, View
 from ultimatethinking.plugin.builtin import only_with
 from ultimatethinking.plugin.gap import GapCheck
+from ultimatethinking.prose.contradictions import contradiction
 from ultimatethinking.prose.runner_summaries import Stage
-from ultimatethinking.prose.success_claims import contradiction
 from ultimatethinking.prose.text import shorten
 
 _FAILING = "pytest: 7 failed, 113 passed, exit code 1"

@@ -127,7 +127,9 @@ def _tally_fails(text: str, start: int, end: int) -> bool | None:
     has_passes = bool(regex(r"\d (?:\w++ )?pass").search(tally))
     is_timed = bool(regex(r" in \d[\d.:]*+ ?(?:s|seconds)\b").match(text, end))
     has_parts = len(regex(_PART).findall(tally)) > 1
-    if regex(_NOUN_FOLLOWS).match(text, end) and not has_parts and "test" not in tally:
+    # "120 passed here" is a run, whatever word follows.
+    may_qualify = not (has_parts or "test" in tally or tally.endswith("passed"))
+    if may_qualify and regex(_NOUN_FOLLOWS).match(text, end):
         return None
     by_a_runner = bool(regex(RUNNERS).search(line))
     stands_alone = start == 0 and end >= len(text) - 1
