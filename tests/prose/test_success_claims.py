@@ -113,6 +113,7 @@ def test_other_talk_of_failure_is_no_summary(text):
         "It returns None when the key is absent, and the tests pass.",
         "The tests all pass, but the docs are still to do.",
         "All tests pass without changes to the API.",
+        *("Tests pass, ready to merge.", "The move is safe because all the tests still pass."),
         *("No tests fail.", "All test cases pass.", "`npm test` passes.", "The tests have passed."),
         *("I can confirm that all tests pass.", "The fix makes all tests pass."),
         *("Fixed the failing test; all tests pass now", "The previously failing tests now pass."),

@@ -29,10 +29,14 @@ class ContradictedClaim(GapCheck):
         "that it does not mention. This is a gap in `verify_conclusion`, and blocks "
         "`completeness_check`. It goes by the summaries of pytest, unittest, jest, vitest, mocha, "
         "go test, cargo, Maven, Gradle, dotnet, rspec, ctest, tsc, make and runners that print "
-        'the like, never by the word "error" or by an exit status. It passes over a failure that '
-        "a later run replaces, that is said to be from other code (`before`, `on main`) or "
-        "expected, or that the thought owns up to, by its count or as one that is still there. To "
-        "call a failure fixed is not to own up to it. It does not see other thoughts' runs."
+        'the like, never by the word "error" or by an exit status. It passes over a claim with '
+        "a limit (`serially`, `on my machine`), and a claim about some tests unless the failure is "
+        "among them. It passes over a failure that is said to be from other code (`before`, "
+        "`on main`) or expected, or that the thought owns up to, by its count, by its name or as "
+        "one that is still there. To call a failure fixed is not to own up to it. A later passing "
+        "run answers a failure if it is large enough to have rerun it. So does one that is listed "
+        "first, if the two are labelled differently and the failure is not marked as later. It "
+        "does not see other thoughts' runs."
     )
     fires_on = (
         _saying("All tests pass.", _FAILING),

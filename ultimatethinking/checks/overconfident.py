@@ -29,8 +29,9 @@ class Overconfident(Repairable):
         f"A `hypothesis` or `conclusion` has a confidence of {HIGH_CONFIDENCE} or more, and "
         "neither it nor anything that it depends on has an objection or a disconfirming test, "
         "open or settled, or evidence of a test run or a measurement: a runner's summary, a "
-        "command, a count of cases, or a figure with its unit. It cannot tell whether the "
-        "confidence is deserved. It passes over a "
+        "command, a tool's finding, a count of anything, or a figure with its unit. A citation, a "
+        "document, a version or issue number, an opinion and a plan are none of these. It cannot "
+        "tell whether the confidence is deserved. It passes over a "
         f"thought that rests on more than {LARGEST_SUPPORT} others."
     )
     fires_on = ((_SURE,),)

@@ -51,11 +51,11 @@ _HARMLESS = (
 # The claim ends its sentence, or what follows is a clause of its own. After "but" that must be
 # work that is left, since anything else may be the failure.
 _ENDS_THE_CLAIM = (
-    rf"(?i)(?:[,*` ]*+{_HARMLESS}(?!\w))*+(?:\W*+$|,? including\b"
+    rf"(?i)(?:[,*` ]*+{_HARMLESS}(?!\w))*+(?:\W*+$|,? including\b|, (?:ready|done|no regr)"
     r"|,? (?:and|so|which|confirming|but(?=.*\b(?:to do|needs? to|have to)\b))\b"
     r"(?!.*\b(?:tests?|specs?|ones|rest|others?|them|they)\b))"
 )
-_CLAUSE_START = r"(?:,? (?:and|so|but)|[,:]| [-–—]) |[(—]"
+_CLAUSE_START = r"(?:,? (?:and|so|but|because|since)|[,:]| [-–—]) |[(—]"
 # All that may come before the subject in its clause. One word is free, and names a part.
 _GENERAL = r"(?:(?:existing|unit|full|whole|entire|test|previously|failing|[\d/]++) )*+"
 _OPENS_THE_CLAUSE = (
