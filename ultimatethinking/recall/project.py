@@ -6,17 +6,20 @@ from functools import cached_property
 from itertools import islice
 
 from ultimatethinking.config import Settings
-from ultimatethinking.ledger.qualified_ids import is_qualified, qualify
+from ultimatethinking.ledger.qualified_ids import local_part
 from ultimatethinking.project.anchors import Anchor, Code
 from ultimatethinking.project.checkout import Checkout, find_checkout
 from ultimatethinking.project.files import CallFiles
 from ultimatethinking.prose.path_mentions import may_name_files
 from ultimatethinking.prose.terms import is_routine, terms
 from ultimatethinking.recall import related
+from ultimatethinking.recall.naming import Naming
 from ultimatethinking.recall.proposals import Claims
 from ultimatethinking.recall.ranking import Effort, Ranking
 from ultimatethinking.recall.recollection import Recollection, is_flagged
+from ultimatethinking.store.base import SessionKey
 from ultimatethinking.store.cards.model import Role, Selection, StoredCard
+from ultimatethinking.store.namesakes import key_named
 from ultimatethinking.store.scope import Scope
 from ultimatethinking.store.search import SEPARATOR, Hit
 
@@ -106,7 +109,8 @@ class Recall:
             alike = related.by_words(reader, text) if text else []
         matched = [*(related.by_lines(code, anchors, anchored) if code else ()), *alike]
         offers: dict[tuple[str, str], related.Offer] = {}  # by text and status, so none repeats
-        for offer in related.unheard(related.best_first(matched, self._select), leave_out):
+        named, ranked = Naming(self._scope).named, related.best_first(matched, self._select)
+        for offer in related.unheard(ranked, lambda stored: leave_out(named(stored))):
             if not is_flagged(offer.stored):
                 offers.setdefault((offer.stored.card.text, offer.stored.card.status), offer)
             if len(offers) == MOST_RELATED:
@@ -117,22 +121,23 @@ class Recall:
 
     def search(self, words: str, among: Sequence[Hit] | None = None) -> list[Recollection]:
         """The best matches, best first. Flagged ones are kept, since they were asked for."""
-        cards = None if among is None else self.cards_of(among)
+        cards = None if among is None else self._cards_of(among)
         with self._store.cards(self._workspaces()) as reader:
             ranking = Ranking(reader, words)
             matches = ranking.best(_SEARCH_EFFORT) if cards is None else ranking.scored(cards)
         if not all(map(is_routine, terms(words))):
             on_subject = [m for m in matches if not all(map(is_routine, m.shared))]
             matches = on_subject or matches
-        return [Recollection(m.stored, shared=m.shared) for m in matches[:MOST_MATCHES]]
+        as_match = Naming(self._scope).as_match
+        return [Recollection(as_match(m.stored), shared=m.shared) for m in matches[:MOST_MATCHES]]
 
-    def cards_of(self, hits: Iterable[Hit]) -> list[StoredCard]:
-        ids: dict[tuple[str, str], list[str]] = {}
-        for hit in hits:
-            ids.setdefault((hit.workspace, hit.session_id), []).append(f"t{hit.number}")
-        with self._store.cards(self._workspaces()) as reader:
-            selections = (Selection(session=session, ids=ids[session]) for session in ids)
-            return [stored for selection in selections for stored in reader.select(selection)]
+    def cards_of(self, hits: Sequence[Hit]) -> list[StoredCard]:
+        """Each has its session's id as the hit gives it, which may be a long name."""
+        names = {key_named(hit.workspace, hit.session_id): hit.session_id for hit in hits}
+        return [
+            stored._replace(session_id=names[SessionKey(stored.workspace, stored.session_id)])
+            for stored in self._cards_of(hits)
+        ]
 
     def changed(self, cards: Sequence[StoredCard]) -> list[bool]:
         """For each card, whether code that it names has changed."""
@@ -160,12 +165,22 @@ class Recall:
             # The stamp does not change when a refutation is withdrawn, so the store has to confirm.
             session = stored.workspace, stored.session_id
             wanted = Selection(session=session, ids=[stored.card.id], roles=[Role.DEAD_END])
-            yield from (fresh for fresh in self._select(wanted) if not is_flagged(fresh))
+            confirmed = (fresh for fresh in self._select(wanted) if not is_flagged(fresh))
+            yield from map(Naming(self._scope).named, confirmed)
 
     def find(self, full_id: str) -> Recollection | None:
-        """What `SESSION/t3` names today. None if it is gone or flagged."""
-        stored = self._card(full_id)
-        return self._shown([stored])[0] if stored and not is_flagged(stored) else None
+        """The dead end that was logged by this id, as it is today.
+
+        None if it is gone or flagged, or if a namesake may have taken the id since.
+        """
+        session_id, _, card_id = full_id.rpartition("/")
+        keys = self._scope.nearest(session_id)
+        stored = self._card(keys[0], card_id) if len(keys) == 1 else None
+        if not stored or is_flagged(stored):
+            return None
+        if stored.card.role is not Role.DEAD_END and len(self._scope.namesakes(session_id)) > 1:
+            return None
+        return self._shown([stored])[0]
 
     @cached_property
     def project_is_known(self) -> bool:
@@ -173,7 +188,7 @@ class Recall:
 
     @cached_property
     def _checkout(self) -> Checkout | None:
-        return find_checkout(self._scope.workspace) if self._reads_files else None
+        return find_checkout(self._scope.folder) if self._reads_files else None
 
     def _workspaces(self) -> tuple[str, ...] | None:
         return None if self._everywhere else self._scope.workspaces()
@@ -182,13 +197,16 @@ class Recall:
         with self._store.cards(self._workspaces()) as reader:
             return reader.select(selection)
 
-    def _card(self, full_id: str, near: str | None = None) -> StoredCard | None:
-        """Where two folders have a session of that name, `near` and then the nearest one wins."""
-        session_id, _, card_id = full_id.rpartition("/")
-        for workspace in dict.fromkeys(filter(None, (near, *self._scope.workspaces()))):
-            if found := self._select(Selection(session=(workspace, session_id), ids=[card_id])):
-                return found[0]
-        return None
+    def _card(self, session: SessionKey, card_id: str) -> StoredCard | None:
+        return next(iter(self._select(Selection(session=session, ids=[card_id]))), None)
+
+    def _cards_of(self, hits: Iterable[Hit]) -> list[StoredCard]:
+        ids: dict[SessionKey, list[str]] = {}
+        for hit in hits:
+            ids.setdefault(key_named(hit.workspace, hit.session_id), []).append(f"t{hit.number}")
+        with self._store.cards(self._workspaces()) as reader:
+            selections = (Selection(session=session, ids=ids[session]) for session in ids)
+            return [stored for selection in selections for stored in reader.select(selection)]
 
     def _outcomes_about(
         self, roles: Collection[Role], path: str, lines: range | None
@@ -206,12 +224,10 @@ class Recall:
 
     def _shown(self, cards: Iterable[StoredCard], code: Code | None = None) -> list[Recollection]:
         code, own = code or self.code(), self._scope.workspaces()
-        shown = []
-        for stored in cards:
-            by = stored.card.by
-            if by and not is_qualified(by):
-                by = qualify(stored.session_id, by)
-            feller = self._card(by, near=stored.workspace) if by else None
+        naming, shown = Naming(self._scope), []
+        for stored in map(naming.named, cards):
+            by, session = naming.feller(stored) if stored.card.by else (None, None)
+            feller = self._card(session, local_part(by)) if by and session else None
             reason = feller.card.text if feller and not is_flagged(feller) else None
             about = [s for s in (stored, feller) if s and s.workspace in own]
             changed = any(_has_changed(code, s) for s in about)

@@ -25,6 +25,7 @@ from ultimatethinking.store import log
 from ultimatethinking.store.base import Position, SessionKey, Store
 from ultimatethinking.store.commits import next_commit
 from ultimatethinking.store.json_bytes import load_json
+from ultimatethinking.store.namesakes import long_name, without_tag
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ class Sender(NamedTuple):
     created_at: str | None
     position: Position | None
     links: list[Json]  # its `links_sent` at that position
-    receivers: list[tuple[str, str]]  # those to bring into line: each one's id and creation time
+    receivers: list[tuple[str, str]]  # those to bring into line: each one's name and creation time
 
     @classmethod
     def of(cls, session: log.Follower, delivered: Sequence[Json] = ()) -> "Sender":
@@ -88,18 +89,24 @@ class Delivery:
         # This ends, because a receiver sends again only to withdraw, which is done for good.
         while pending:
             sender = pending.pop()
-            for session_id, created_at in sender.receivers:
+            for name, created_at in sender.receivers:
                 try:
-                    for found in self._store.sessions(self._workspaces, session_id=session_id):
-                        if found.created_at == created_at:
-                            pending += self._deliver(sender, found.key, created_at, delivered)
+                    for key in self._receivers(name, created_at):
+                        pending += self._deliver(sender, key, name, created_at, delivered)
                 except StoreError as error:
-                    logger.warning("Links to session %r were not delivered: %s", session_id, error)
-                    delivered.failed.append(session_id)
+                    logger.warning("Links to session %r were not delivered: %s", name, error)
+                    delivered.failed.append(name)
         return delivered
 
+    def _receivers(self, name: str, created_at: str) -> Iterator[SessionKey]:
+        """The sender names a session by its id, or by its long name."""
+        for session_id in dict.fromkeys((name, without_tag(name))):
+            for found in self._store.sessions(self._workspaces, session_id=session_id):
+                if found.created_at == created_at and name in (found.key.id, long_name(found.key)):
+                    yield found.key
+
     def _deliver(
-        self, sender: Sender, key: SessionKey, created_at: str, delivered: Delivered
+        self, sender: Sender, key: SessionKey, name: str, created_at: str, delivered: Delivered
     ) -> list[Sender]:
         """Returns the receiver as a sender, if thoughts of its own that had sent links fell."""
         effects = Effects()
@@ -121,10 +128,8 @@ class Delivery:
                 receiver.forget()  # it may be ahead of the store
                 raise
             stale = sorted(effects.stale & ledger.thoughts.keys(), key=id_order)
-            delivered.stale += (qualify(key.id, i) for i in stale)
-            delivered.reopened += (
-                qualify(key.id, i) for i in sorted(effects.reopened, key=id_order)
-            )
+            delivered.stale += (qualify(name, i) for i in stale)
+            delivered.reopened += (qualify(name, i) for i in sorted(effects.reopened, key=id_order))
             return [Sender.of(receiver)] if effects.withdrew_links_sent else []
 
     def _in_effect(self, sender: Sender, key: SessionKey, receiver: Ledger) -> dict[str, Json]:
@@ -137,7 +142,8 @@ class Delivery:
             qualify(sender.key.id, sent["thought"]): sent
             for sent in links
             if "thought" in sent
-            and (sent["session"], sent["createdAt"]) == (key.id, receiver.created_at)
+            and sent["session"] in (key.id, long_name(key))
+            and sent["createdAt"] == receiver.created_at
         }
 
 

@@ -257,7 +257,7 @@ class Dispatcher:
         transaction = self._begin(call, session)
         reply = self._answer(call, transaction)
         if names := transaction.to_delete:
-            keys = [SessionKey(self._settings.workspace, name) for name in names]
+            keys = [SessionKey(self._scope.workspace, name) for name in names]
             delete_sessions(self._store, keys, self._cache.use)
         return reply
 

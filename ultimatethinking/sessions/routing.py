@@ -7,6 +7,7 @@ from ultimatethinking.errors import Refusal
 from ultimatethinking.prose.text import listed, shorten
 from ultimatethinking.sessions.cache import SessionCache
 from ultimatethinking.store.base import SessionKey, SessionSummary
+from ultimatethinking.store.namesakes import without_tag
 from ultimatethinking.store.scope import Reach, Scope
 from ultimatethinking.tools.arguments.fillers import is_filler_session
 from ultimatethinking.tools.base import Intent, Route
@@ -43,7 +44,6 @@ class Router:
     def __init__(self, scope: Scope, cache: SessionCache, *, has_current: bool) -> None:
         self._scope, self._cache, self._has_current = scope, cache, has_current
         self._current: dict[Caller, SessionKey] = {}  # in the order that callers first wrote
-        self._resumed: dict[str, SessionKey] = {}  # by id, which means that session from then on
         # The last session that was written to without becoming current, and by whom.
         self._last_named: tuple[SessionKey, Caller] | None = None
 
@@ -79,7 +79,7 @@ class Router:
         if not (choice.key and self._has_current):
             return
         if choice.resumed:
-            self._resumed[choice.key.id] = choice.key
+            self._scope.resumed[choice.key.id] = choice.key
         if choice.becomes_current:
             self._current[caller] = choice.key
             if len(self._current) > _MOST_CALLERS:  # The first is the main agent, and is kept.
@@ -121,8 +121,9 @@ class Router:
         # A stand-in tool gives every folder's default session the same id, so it looks no further.
         if route.fallback_id or self._scope.is_one_workspace:
             return Choice(own, must_exist)
-        if key := self._resumed.get(name) or (own if own in self._cache else None):
+        if key := self._scope.resumed.get(name) or (own if own in self._cache else None):
             return Choice(key, must_exist)
+        self._refuse_long_name(name, "sessionId")
         if reads:
             return Choice(self._scope.find(name) or own, must_exist)
         if key := self._scope.find(name, Reach.CHECKOUT):
@@ -137,10 +138,22 @@ class Router:
             "write to it, first pass that id as resume to create_thinking_session. Or use a new id."
         )
 
+    def _refuse_long_name(self, name: str, field: str) -> None:
+        """A reply gives its session's plain id, which would send the next call to the namesake."""
+        if without_tag(name) == name:
+            return
+        for key in self._scope.nearest(name):
+            if key.id != name:
+                raise Refusal(
+                    f"{field} {name!r} is a session of {key.workspace} that shares its id with "
+                    f"another: pass ids such as '{name}/t1' to get_thought_history, resolves or "
+                    "refutes. To work in it, start in that folder."
+                )
+
     def _resume(self, named: str | None) -> Choice:
         if named:
-            key = self._resumed.get(named) or self._scope.find(named)
-            key = key or SessionKey(self._scope.workspace, named)
+            self._refuse_long_name(named, "resume")
+            key = self._scope.find(named) or SessionKey(self._scope.workspace, named)
         elif latest := self._scope.latest():
             key = latest[0].key
         else:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from ultimatethinking.errors import Refusal
 from ultimatethinking.ledger.export.document import whole_ledger
@@ -36,7 +37,11 @@ class StoredSessions:
         return self._store.sessions(self._scope.workspace, limit)
 
     def in_project(self, limit: int | None = None) -> list[SessionSummary]:
-        return self._scope.sessions(Reach.PROJECT, limit)
+        """For showing: the id in each key is the name by which the caller reaches the session."""
+        return [
+            session._replace(key=session.key._replace(id=self._scope.name_for(session.key)))
+            for session in self._scope.sessions(Reach.PROJECT, limit)
+        ]
 
     def find(self, session_id: str) -> SessionKey | None:
         """The session that an id means. Raises Refusal, naming them, if several fit equally."""
@@ -61,9 +66,16 @@ class StoredSessions:
         return whole_ledger(document) if document else None
 
     def search(self, query: Query, offset: int, limit: int) -> tuple[int, list[Hit]]:
-        """As `Store.search`. A query that names no workspace searches the whole project."""
+        """As `Store.search`. A query that names no workspace searches the whole project.
+
+        Each hit has the name by which the caller reaches its session.
+        """
         if query.workspace is None:
             allowed = self.workspaces()
         else:
             allowed = tuple(filter(self._scope.includes, names_of(query.workspace)))
-        return self._store.search(replace(query, workspace=allowed), offset, limit)
+        total, hits = self._store.search(replace(query, workspace=allowed), offset, limit)
+        name = cache(self._scope.name_for)
+        return total, [
+            hit._replace(session_id=name(SessionKey(hit.workspace, hit.session_id))) for hit in hits
+        ]

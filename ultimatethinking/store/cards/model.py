@@ -63,10 +63,11 @@ class StoredCard(NamedTuple):
     session_id: str
     card: Card
     indexed_terms: str | None  # None while it waits to be indexed
+    long_name: str | None = None  # set by recall, if its reader takes the id for another session
 
     @property
     def full_id(self) -> str:
-        return f"{self.session_id}/{self.card.id}"
+        return f"{self.long_name or self.session_id}/{self.card.id}"
 
     def terms(self) -> list[str]:
         return terms(self.card.text) if self.indexed_terms is None else self.indexed_terms.split()
