@@ -94,3 +94,42 @@ def test_evidence_stored_in_format_1_is_an_anchor(new_agent, pool, workspace, tm
     run_command("import", tmp_path / "s.json", "--dir", tmp_path / "store", cwd=workspace)
     pool.unlink()
     assert is_changed(new_agent(tmp_path / "store")) != spoiled
+
+
+@pytest.mark.parametrize("where", ["repo/.claude/worktrees/n", "linked"])
+@pytest.mark.parametrize(
+    ("text", "evidence"),
+    [
+        ("The limit is at {tree}/src/pool.py:1.", []),
+        ("The limit is in {tree}/src/pool.py.", []),
+        ("The limit is at new.py:1.", []),
+        ("The limit is at src/pool.py:2.", []),
+        ("The limit is 50.", ['src/pool.py:1 "size = 50"']),
+        ("The limit is 50.", ['new.py:1 "size = 50"']),
+    ],
+)
+def test_code_in_another_worktree_is_checked_there(
+    new_agent, tmp_path, monkeypatch, where, text, evidence
+):
+    repository, tree = (
+        Repository(tmp_path / "repo", {"src/pool.py": "size = 20\n"}),
+        tmp_path / where,
+    )
+    repository.git("worktree", "add", "--detach", str(tree))
+    monkeypatch.chdir(repository.root)
+
+    def write(root, size):
+        for name in ("src/pool.py", "new.py"):
+            (root / name).write_text(f"size = {size}\nspare = {size}\n")
+
+    write(tree, 50)
+    agent = new_agent(tmp_path / "store", workspace=None)
+    note(agent, text.format(tree=tree), "s", evidence=evidence)
+    assert not is_changed(agent)
+    write(tree, 1)
+    assert is_changed(agent)
+    # With the worktree gone, what counts is whether its work reached the reader's checkout.
+    repository.git("worktree", "remove", "--force", str(tree))
+    assert is_changed(agent)
+    write(repository.root, 50)
+    assert not is_changed(agent)

@@ -2,14 +2,16 @@
 
 An anchor is a mark of some lines (see `marks`), or a `path` and a `fingerprint` of a whole file.
 Its path starts at the checkout's root, so it means the same in every subfolder and worktree.
+One made in another worktree than the caller's also names that `worktree`, and is checked there.
 """
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ultimatethinking.config import Settings
 from ultimatethinking.path_names import name_of, path_named
@@ -26,6 +28,16 @@ _MOST_FILES_CHECKED = 100  # for one reply
 _SECONDS_NAMES_ARE_KEPT = 60
 
 
+class _File(NamedTuple):
+    reader: ProjectFiles
+    path: Path
+    root: Path  # of its worktree
+
+    @property
+    def spelled(self) -> str:
+        return name_of(self.path.relative_to(self.root).as_posix())
+
+
 class Code:
     """The checkout's files, as one call sees them."""
 
@@ -34,7 +46,7 @@ class Code:
         # Nothing outside a workspace that was given is opened, even if its checkout is larger.
         self._confined = not settings.start_folder
         self._top = checkout.start if self._confined else checkout.root
-        self._sources: dict[str, Source | Unread] = {}
+        self._sources: dict[tuple[Path, str], Source | Unread] = {}
 
     def anchors_in(self, texts: Sequence[str]) -> list[Anchor]:
         """One for each passage that the texts name, and for each file named without its lines."""
@@ -62,7 +74,7 @@ class Code:
     def path_meant_by(self, written: str) -> str | None:
         """Like `path_of`, but it first looks for the file in the ways that anchors do."""
         found = self._find(written) or self._find_by_name(written)
-        return found[2] if found else self.path_of(written)
+        return found.spelled if found else self.path_of(written)
 
     def has_changed(self, anchors: Iterable[Anchor], workspace: str) -> bool:
         """A file that cannot be read counts as unchanged, since we cannot tell.
@@ -72,8 +84,10 @@ class Code:
         for anchor in anchors:
             path = anchor["path"]
             if anchor.get("fromWorkspace"):
-                path = _spelled(Path(path_named(workspace), path), self._checkout.root)
-            source = self._source(path) if path else Unread.UNKNOWN
+                folder = path_named(str(anchor.get("folder") or workspace))
+                path = _spelled(Path(folder, path), self._checkout.root)
+            root = self._root_for(anchor)
+            source = self._source(root, path) if root and path else Unread.UNKNOWN
             if source is Unread.MISSING:
                 return True
             if isinstance(source, Source) and (
@@ -89,33 +103,61 @@ class Code:
         if "line" not in anchor:
             return range(0)
         line, count = anchor["line"], anchor["count"]
-        if isinstance(source := self._source(anchor["path"]), Source):
+        if isinstance(source := self._source(self._checkout.root, anchor["path"]), Source):
             starts = source.places(anchor["anchor"], count, anchor["fingerprint"]) or ()
             if len(starts) >= anchor["copies"]:  # or only a twin of the passage is left
                 line = min(starts, key=lambda start: abs(start - anchor["line"]), default=line)
         return range(line, line + count)
 
     def _of_lines(self, citation: Citation) -> Anchor | None:
-        found = self._find(citation.path) or self._find_by_name(citation.path)
-        if not found:
-            return None
-        files, path, spelled = found
-        cited = replace(citation, path=str(path))
+        """From the first worktree in which the citation holds, since agents move between them."""
+        own = self._find(citation.path) or self._find_by_name(citation.path)
+        if own and (anchor := self._mark(own, citation)):
+            return anchor
+        for other in self._in_other_worktrees(citation.path, own):
+            if anchor := self._mark(other, citation):
+                return anchor
         # In prose, the words in quotes after a place are often not a quote of it.
-        mark = mark_lines(files, cited) or mark_lines(files, replace(cited, quote=None))
-        return mark | {"path": spelled} if mark else None
+        return self._mark(own, replace(citation, quote=None)) if own else None
+
+    def _mark(self, file: _File, citation: Citation) -> Anchor | None:
+        mark = mark_lines(file.reader, replace(citation, path=str(file.path)))
+        return mark | self._whereabouts(file) if mark else None
 
     def _of_file(self, written: str) -> Anchor | None:
-        if not (found := self._find(written)):
+        file = self._find(written)
+        source = file.reader.read(str(file.path)) if file else None
+        if not (file and isinstance(source, Source)):
             return None
-        files, path, spelled = found
-        source = files.read(str(path))
-        if not isinstance(source, Source):
-            return None
-        return {"path": spelled, "fingerprint": _fingerprint(source)}
+        return self._whereabouts(file) | {"fingerprint": _fingerprint(source)}
 
-    def _find(self, written: str) -> tuple[ProjectFiles, Path, str] | None:
-        """The reader for a file that exists, its whole path, and its path as anchors spell it.
+    def _whereabouts(self, file: _File) -> Anchor:
+        if file.root == self._checkout.root:
+            return {"path": file.spelled}
+        return {"path": file.spelled, "worktree": name_of(file.root)}
+
+    def _root_for(self, anchor: Anchor) -> Path | None:
+        """The checkout to check it in. Once its worktree is removed, that is the reader's."""
+        if "worktree" not in anchor:
+            return self._checkout.root
+        root = Path(path_named(str(anchor["worktree"])))
+        if self._confined:  # Other worktrees are out of reach, so nothing can be said of them.
+            return root if root == self._checkout.root else None
+        return root if root in self._worktrees else self._checkout.root
+
+    def _in_other_worktrees(self, written: str, own: _File | None) -> Iterator[_File]:
+        # A whole path says which worktree it means, and a word such as `localhost:80` is no file.
+        if self._confined or os.path.isabs(written) or not (own or Path(written).suffix):  # noqa: PTH117
+            return
+        start = self._checkout.start.relative_to(self._checkout.root)
+        paths = [Path(path_named(own.spelled))] if own else [start / written, Path(written)]
+        for root in self._call.worktrees[1:]:
+            for path in dict.fromkeys(paths):
+                if file := self._file_at(os.path.normpath(root / path), {root: root}):
+                    yield file
+
+    def _find(self, written: str) -> _File | None:
+        """The file that exists at that path.
 
         Most words that come here, such as `req/s`, are no files, and cost one look at the disk.
         """
@@ -125,14 +167,19 @@ class Code:
             tops = self._worktrees
         for base in dict.fromkeys((self._checkout.start, self._top)):
             path = os.path.normpath(os.path.join(base, written))  # noqa: PTH118 - far quicker
-            for top, root in tops.items():
-                # By spelling first: on Windows, even looking at a network path connects to it.
-                if path.startswith(f"{top}{os.sep}") and os.path.isfile(path):  # noqa: PTH113
-                    spelled = name_of(Path(path).relative_to(root).as_posix())
-                    return ProjectFiles(top, self._call), Path(path), spelled
+            if file := self._file_at(path, tops):
+                return file
         return None
 
-    def _find_by_name(self, written: str) -> tuple[ProjectFiles, Path, str] | None:
+    def _file_at(self, path: str, tops: dict[Path, Path]) -> _File | None:
+        """`tops` are the folders that may be read, each with the root of its worktree."""
+        for top, root in tops.items():
+            # By spelling first: on Windows, even looking at a network path connects to it.
+            if path.startswith(f"{top}{os.sep}") and os.path.isfile(path):  # noqa: PTH113
+                return _File(ProjectFiles(top, self._call), Path(path), root)
+        return None
+
+    def _find_by_name(self, written: str) -> _File | None:
         """Agents often cite `pool.py:42` for `src/db/pool.py`. It counts if only one file fits."""
         if os.path.isabs(written) or "." not in written:  # noqa: PTH117
             return None
@@ -145,11 +192,12 @@ class Code:
         """Innermost first, since they can be nested. Finding them reads several files for each."""
         return {root: root for root in sorted(self._call.worktrees, reverse=True)}
 
-    def _source(self, path: str) -> Source | Unread:
-        if path not in self._sources and len(self._sources) < _MOST_FILES_CHECKED:
-            files = ProjectFiles(self._top, self._call)  # a new one, as each opens only a few
-            self._sources[path] = files.read(str(self._checkout.root / path))
-        return self._sources.get(path, Unread.UNKNOWN)
+    def _source(self, root: Path, path: str) -> Source | Unread:
+        if (root, path) not in self._sources and len(self._sources) < _MOST_FILES_CHECKED:
+            top = self._top if root == self._checkout.root else root
+            files = ProjectFiles(top, self._call)  # a new one, as each opens only a few
+            self._sources[root, path] = files.read(str(root / path))
+        return self._sources.get((root, path), Unread.UNKNOWN)
 
 
 def place_of(anchor: Anchor) -> str:
