@@ -54,6 +54,30 @@ _SUBSTITUTES = (
     r"|\b[a-z] ?= ?-?\d+_? ?(?:gives|yields|makes|:)|\b(?:we get|becomes) $"
 )
 _DOUBTFUL = r"\b(?:no|not|never|cannot|nonzero|must|too \w+|(?:less|greater) than)\b|n't"
+# "x = 4 gives 16 - 8 = 5" reads as a chain, but its first link only names what is tried.
+_VALUE_GIVES = r"\d_? (?:gives(?: us)?|yields|makes) $"
+_NAMES_A_CANDIDATE = (
+    r"\b(?:option|choice|candidate|answer|case|guess|try|trying|testing|checking|sides|lengths"
+    r"|point|pair|triple)s?(?: of| are)? \(?(?:[a-h]|[ivx]{1,3}|-?\d+)\b"
+    r"|(?:^|\n)\W{0,3}[a-h][):]|\(-?\d+, ?-?\d"
+)
+_CANDIDATE_REACH = 80
+_DISMISSAL = (
+    r"\b(?:eliminat|exclud|dismiss|cross\w* (?:\w+ )?o(?:ut|ff)|(?:is|are) out\b(?! of)|move on"
+    r"|try (?:the next|another)|too (?:small|large|big|low|high))"
+    r"|(?:\bnot|n't) (?:an?|the|on|it|lie|form|qualify)\b"
+)
+_INFERENCE = r"\b(?:so|hence|thus|therefore|(?:which|this|that) (?:means|shows)|meaning)\b"
+# These verdicts show by themselves that something was on trial.
+_FAILS_A_TEST = (
+    r"(?:\bnot|n't) (?:(?:form|make|lie|be) )?(?:an? |the |on the )?(?:right[- ](?:angle|triangle)"
+    r"|pythagorean|(?:root|zero) of|line\b|circle|curve|parabola|plane\b|collinear|perpendicular"
+    r"|orthogonal|answer)"
+    r"|\b(?:eliminate|exclude|cross out) (?:(?:this|that) )?(?:option|choice|candidate|answer)"
+    r"|\b(?:eliminate|exclude|cross out) \(?[a-e][).]|\bno right[- ](?:angle|triangle)"
+    r"|\b(?:option|choice) \(?\w\)? (?:is|can be) (?:out\b|eliminated|excluded)"
+    r"|\b(?:lines|planes) (?:are parallel|(?:never|do not|don't) (?:meet|intersect|cross))"
+)
 _PUTS_TO_THE_TEST = (
     r"(?:\b(?:check|see|test|verify|determine)\w* (?:if|whether)|\bin(?:to)? (?:the |both )?"
     r"(?:\w+ )?equations?\b|\bwould (?:mean|imply|require))(?:[^.]|\.\d){0,160}$"
@@ -72,7 +96,8 @@ def right_value_follows(m: Mismatch) -> bool:
 
 def _may_be_candidate(m: Mismatch) -> bool:
     """After `name =` the writer is working out a value, and not trying whether two sides agree."""
-    return m.is_pure and not m.equation.is_chained and not m.around.follows_equals_sign()
+    is_chained = m.equation.is_chained and not m.around.follows(_VALUE_GIVES)
+    return m.is_pure and not is_chained and not m.around.follows_equals_sign()
 
 
 @rule("1^2 + 2^2 = 3^2\n1 + 4 = 9\nThis is not true.")
@@ -94,6 +119,28 @@ def candidate_leads_to_a_denial(m: Mismatch) -> object:
     around = m.around
     is_trial = _may_be_candidate(m) and around.ends_bare and around.follows(_SUBSTITUTES)
     return is_trial and regex(_DOUBTFUL).search(f"{around.after} {around.next_sentence}")
+
+
+def _may_be_a_target(m: Mismatch) -> bool:
+    """What a candidate must reach is a bare whole number. Decimals or a label were worked out."""
+    return _may_be_candidate(m) and m.around.ends_bare and m.stated.denominator == 1
+
+
+@rule("Choice B: 3 + 9 = 14, and we eliminate it.")
+def named_candidate_is_dismissed(m: Mismatch) -> object:
+    around = m.around
+    is_named = regex(_NAMES_A_CANDIDATE).search(around.leading[-_CANDIDATE_REACH:].lower())
+    if not (is_named and _may_be_a_target(m)):
+        return False
+    verdict = f"{around.after} {around.next_sentence}"
+    return regex(_DISMISSAL).search(verdict) or regex(_REJECTION).search(verdict)
+
+
+@rule("Here 9 + 25 = 49, so it is not a right triangle.")
+def conclusion_is_that_a_test_failed(m: Mismatch) -> object:
+    verdict = f"{m.around.after} {m.around.next_sentence}"
+    inference = regex(_INFERENCE).search(verdict) if _may_be_a_target(m) else None
+    return inference and regex(_FAILS_A_TEST).search(verdict, inference.end())
 
 
 @rule("3(2) + 1 = 8\n7 = 8")
