@@ -47,6 +47,14 @@ _TO_PERCENT = (
 _RATE = (
     r" (?:(?:pass|fail(?:ure)?|success|error|hit|miss)[ -]rate|of (?:them|the total)|done|complete)"
 )
+# Each rate by its name, with the words for the outcome that it counts.
+_RATES = {
+    "pass|success": r"pass(?:e[sd]|ing)?|succe(?:ed(?:s|ed)?|sses|ssful)|green",
+    "fail(?:ure)?|error": r"fail(?:s|ed|ing|ures?)?|error(?:s|ed)?",
+    "hit": "hits?",
+    "miss": "miss(?:e[sd])?",
+}
+_PROGRESS = r" (?:done|complete)\b"
 _ENDS = r"\s*(?:$|[).,;:\n])"
 _FROM_PERCENT = rf"(?: of(?: [a-z]+){{1,3}}?)?(?: {_OUTCOME})?(?:{_RATE})?(?: \(|: )"
 _NAMES_A_PLACE = (
@@ -65,7 +73,7 @@ _Share = tuple[Quantity, Quantity, Quantity]
 
 def wrong_shares(text: str, quantities: list[Quantity]) -> Iterator[Wrong]:
     for part, whole, claim in (*_shares_in_one_piece(quantities), *_split_shares(quantities)):
-        if _agrees(claim, part, whole):
+        if _agrees(claim, part, whole) or _names_another_rate(text, claim, part):
             continue
         share = written(100 * float(part.value * conversions(part, whole)[0] / whole.value))
         figures = f"{quote(text, part, part)} of {quote(text, whole, whole)}"
@@ -137,6 +145,33 @@ def _follows(claim: Quantity, whole: Quantity) -> bool:
     if whole.noun.endswith("ed") and not regex(_OUTCOME).fullmatch(whole.noun):
         return False  # "2 of 8 improved (15%)"
     return bool(regex(rf"(?:{_RATE})?{_ENDS}").match(claim.after))
+
+
+def _names_another_rate(text: str, claim: Quantity, part: Quantity) -> bool:
+    """A rate that has a name is this share only if the part had that outcome.
+
+    In "ran 200 of 500 tasks, a 64% pass rate" it is a share of the 200. The opposite outcome will
+    not do either, as there may be a third: what did not pass may have been skipped.
+    """
+    if claim.start < part.start:
+        return False  # The share is given to explain it: "a 9% error rate (37 of 412)".
+    share = text[part.start : claim.start].lower()
+    had = {name for name, outcome in _RATES.items() if _has_outcome(part.before, share, outcome)}
+    if regex(_PROGRESS).match(claim.after):
+        return bool(had)
+    return any(
+        regex(rf" (?:{name})[ -]rate").match(claim.after)
+        or regex(rf"\b(?:{name}) rate of $").search(claim.before)
+        for name in _RATES.keys() - had
+    )
+
+
+def _has_outcome(lead: str, share: str, outcome: str) -> bool:
+    """It is said of the part. In "reran 20 of 50 failed tests" it describes the whole."""
+    verb_before = rf"\b(?:{outcome})(?:(?: the [a-z]+)? (?:on|in))?(?: only| just)? $"
+    part_noun = rf"^\S+ (?:{outcome})\b"
+    verb_after = rf" (?!failures|errors)(?:{outcome})(?: ?[(,:.—-]| (?:or|so|for|which|giving)\b)"
+    return bool(regex(verb_before).search(lead) or regex(f"{part_noun}|{verb_after}").search(share))
 
 
 def _leads(claim: Quantity, whole: Quantity) -> bool:

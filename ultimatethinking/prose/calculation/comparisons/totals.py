@@ -20,6 +20,8 @@ from ultimatethinking.prose.numerals import write_number
 from ultimatethinking.prose.surroundings import regex
 
 _MOST_PARTS = 8
+# A part with this share of the total may be a span that encloses the others.
+_NEARLY_THE_WHOLE = Fraction(4, 5)
 _COUNTED = ("test", "case", "request", "job", "check", "lookup", "file", "issue", "finding", "bug")
 # The classes of each family exclude each other. Each alternative is the stem of one class.
 _FAMILIES = (
@@ -62,7 +64,7 @@ _NOT_PARTS = (
     r"|suites?\b|test files?\b"
     r"|cumul|self|new\b|old\b|sav|discount|refund|credit|off\b|less|more"
     r"|of (?:that|this|it)\b|inside|within|nested|timeout is|target|live\b"
-    r"|worst|best|cold|warm|slowest|largest)"
+    r"|worst|best|cold|warm|slowest|largest|yesterday|today)"
 )
 
 
@@ -155,9 +157,10 @@ def _exceeded(text: str, parts: list[Quantity], total: Quantity) -> Iterator[Wro
         parts = [part for part in parts if not part.noun.startswith(("skip", "ignor"))]
     # The smallest meaning of each unit, and the most that rounding may have added to each figure.
     factors = [Fraction(1) if total.is_count else min(conversions(part, total)) for part in parts]
-    amount = sum(part.value * factor for part, factor in zip(parts, factors, strict=True))
+    amounts = [part.value * factor for part, factor in zip(parts, factors, strict=True)]
     slack = sum(_rounding(part) * factor for part, factor in zip(parts, factors, strict=True))
-    if amount - slack > total.value + _rounding(total):
+    is_over = sum(amounts) - slack > total.value + _rounding(total)
+    if is_over and not _may_be_nested(amounts, slack, total):
         unit = text[total.number.end : total.end] if total.sizes else ""
         stated = quote(text, total, total) if total.sizes else total.number.written
         addends = " + ".join(
@@ -166,6 +169,19 @@ def _exceeded(text: str, parts: list[Quantity], total: Quantity) -> Iterator[Wro
         usual = (1 if total.is_count else conversions(part, total)[0] for part in parts)
         right = write_number(sum(p.value * f for p, f in zip(parts, usual, strict=True)))
         yield Wrong(first, last, f"{addends} is {right}{unit}, more than the total of {stated}.")
+
+
+def _may_be_nested(amounts: list[Fraction], slack: Fraction | int, total: Quantity) -> bool:
+    """One part is nearly the whole and holds the rest, as a handler's time holds its queries'.
+
+    The rest lie side by side in it, or each in the one before, as a profile lists them. Counts of
+    classes and sums of money do not nest.
+    """
+    if total.is_count or any(kind in "$€£" for kind, _ in total.sizes[0][0]):
+        return False
+    outer = max(amounts)
+    rest_fit = sum(amounts) - outer - slack <= outer or amounts == sorted(amounts, reverse=True)
+    return outer >= total.value * _NEARLY_THE_WHOLE and rest_fit
 
 
 def _start(quantity: Quantity) -> int:
