@@ -27,7 +27,20 @@ _TWO_FIGURES = r"[0-9]\D{1,60}+\d"
 _CLAIM_WORDS = dict.fromkeys(
     ("otal", "factor of", "Of ", "ut of ", "reaks down", "plit into", "plits into"),
     _SEVERAL_FIGURES,
-) | dict.fromkeys(("oubled", "alved", "ripled", "twice as", "fold ", "times faster"), _TWO_FIGURES)
+) | dict.fromkeys(
+    (
+        "oubled",
+        "oubles ",
+        "alved",
+        "alves ",
+        "ripled",
+        "riples ",
+        "twice as",
+        "fold ",
+        "times faster",
+    ),
+    _TWO_FIGURES,
+)
 _COMPARISON_REACH = 120
 
 

@@ -3,7 +3,7 @@
 `tables` and `spelling` turn rows and spelt-out ratios into plain sentences. `quantities` reads the
 figures with their units and the words between them. `changes`, `shares` and `totals` each look for
 one kind of sentence in that list. Only known words may join its figures, so a figure about
-something else is left alone.
+something else is left alone. `bases` tells when a claim is measured from a third figure.
 """
 
 from __future__ import annotations

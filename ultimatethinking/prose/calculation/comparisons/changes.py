@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
+from ultimatethinking.prose.calculation.comparisons.bases import pairs_with_a_third_figure
 from ultimatethinking.prose.calculation.comparisons.claims import (
     FALL,
     RISE,
@@ -28,7 +30,8 @@ def wrong_changes(text: str, quantities: list[Quantity]) -> Iterator[Wrong]:
             around = range(index - _NEIGHBOURS, index + _NEIGHBOURS + 1)
             rivals = [pairs[other] for other in around if other != index and other in pairs]
             on_its_line = (rival for rival in rivals if _share_a_line(text, rival, claim))
-            if not any(_agrees(claim, candidate) for candidate in (pair, *on_its_line)):
+            thirds = pairs_with_a_third_figure(index, around, pairs, quantities)
+            if not any(_agrees(claim, other) for other in chain([pair], on_its_line, thirds)):
                 span = sorted((pair.first, pair.second, claim.quantity), key=lambda q: q.start)
                 yield Wrong(span[0], span[-1], _message(text, pair, claim))
             elif claim.quantity.start < pair.first.start and _agrees(claim, pair):

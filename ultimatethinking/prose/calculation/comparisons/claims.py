@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ultimatethinking.prose.calculation.comparisons.bases import names_another_base
 from ultimatethinking.prose.calculation.comparisons.pairs import Pair, pair_around
 from ultimatethinking.prose.calculation.comparisons.quantities import Form, Quantity
 from ultimatethinking.prose.surroundings import regex, word_set
@@ -40,6 +41,14 @@ _LABEL = r"(?<=\()[a-z]+(?: [a-z]+)?: $"
 _LEADS_TO_BASE = (
     r" (?:than|from|over|vs\.?) (?:the )?(?:(?:old|previous|original|earlier|baseline)(?: of)? )?"
 )
+# What a claim that comes before its pair is measured in, or from.
+_IN_A_MEASURE = r"^ in(?: (?!from)[a-z-]+){1,3}"
+_THAN_A_BASE = (
+    r" than(?: (?!from)[a-z-]+){1,3}"
+    r"| (?:over|vs\.?|against|(?:compared|relative) to) (?:the )?"
+    r"(?:baseline|main|(?:old|original|previous)(?: (?!from)[a-z]+)?)"
+)
+_EARLIER_STATE = r"\b(?:before|was|baseline|main|old|original|previous|earlier)"
 # After a claim, these end the phrase. Any other word may name another thing that it is about.
 _ENDS_CLAIM = (
     r"\s*(?:$|[).,;:!(—\n|✓✅]|-\s|(?:and|but|so|which|because|thanks|after|now|as|with)\b"
@@ -47,6 +56,7 @@ _ENDS_CLAIM = (
 )
 _TIME_WORDS = word_set("time latency runtime duration throughput speed performance p50 p95 p99")
 _SPACE_WORDS = word_set("memory rss heap size")
+_NEVER_COUNTED = word_set("memory rss heap cost price")
 # What one sets, and does not measure. "4 → 8 workers, 1.6x faster" gives a cause and its effect.
 _SETTING = (
     r"\b(?:time-?out|interval|ttl|delay|window|limit|budget|threshold|period|deadline|backoff|sleep"
@@ -130,13 +140,29 @@ def _claim_after(quantity: Quantity, pair: Pair) -> Claim | None:
         return None
     if not regex(_ENDS_CLAIM).match(rest) and not regex(_OPENS_PAIR).match(rest):
         return None
+    if names_another_base(rest, pair) or _says_when(pair, between):
+        return None
     return Claim(quantity, frozenset(words & _CHANGE_WORDS | named))
+
+
+def _says_when(pair: Pair, between: str) -> bool:
+    """In "From 9 to 11 traffic rose 40%" the word after the pair is the subject of a new clause."""
+    opens_clause = regex(r"(?:^|[.,;:\n] ?|\b(?:and|but|so) )from $").search(pair.first.before)
+    verb = regex(r"(?: (?:is|was|are))? ([a-z]+)(?: by)? ").fullmatch(between)
+    return bool(opens_clause and verb and verb[1] in _CHANGE_WORDS)
 
 
 def _claim_before(quantity: Quantity, pair: Pair) -> Claim | None:
     named, rest = _change_named_after(quantity, pair, quantity.before[-_LONGEST_LEAD:])
     # The pair explains the claim here, so what the change is "in" need not be named again.
-    rest = regex(r"^ (?:in|than)(?: (?!from)[a-z-]+){1,3}").sub("", rest)
+    rest = regex(_IN_A_MEASURE).sub("", rest)
+    if base := regex(_THAN_A_BASE).match(rest):
+        rest = rest[base.end() :]
+        if pair.order and not regex(_EARLIER_STATE).search(base[0]):
+            return None  # "5x faster than nginx (50 → 20 ms)" gives our own before and after.
+        # With words of its own the pair may be one step: "than the original (this pass: 5 → 2 s)".
+        if not base[0].endswith(" before") and not regex(r"[ (:—-]+(?:from )?").fullmatch(rest):
+            return None
     opening = regex(_OPENS_PAIR).match(regex(_LABEL).sub("", rest))
     if not opening or not regex(r"[(:—]|from").search(rest):
         return None
@@ -163,8 +189,8 @@ def _change_named_after(quantity: Quantity, pair: Pair, subject: str) -> tuple[s
             break
         position = word.end()
     rest = quantity.after[position:]
-    # A dangling "in" introduces a thing that the sentence has not named.
-    dangling = regex(r" in(?: the)?$").search(quantity.after, 0, position)
+    # A dangling "in" or "the" introduces a thing that the sentence has not named.
+    dangling = regex(r" (?:in(?: the)?|the)$").search(quantity.after, 0, position)
     return named, dangling[0] + rest if dangling else rest
 
 
@@ -211,6 +237,9 @@ def _names_another_measure(claim: Claim, pair: Pair) -> bool:
     if claim.quantity.start > pair.first.start or pair.is_bare:
         return False
     lead = set(_split(regex(r"[.,;\n]").split(claim.quantity.before)[-1]))
+    noun = "" if pair.kinds else pair.second.noun
+    if noun and noun not in lead and (lead & _NEVER_COUNTED or regex(_SETTING).match(noun)):
+        return True  # "Cost grew 16x, from 100 to 400 nodes" does not count the nodes.
     return not lead.isdisjoint(_SPACE_WORDS if "time" in pair.kinds else _TIME_WORDS)
 
 

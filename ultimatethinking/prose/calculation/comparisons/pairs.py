@@ -38,6 +38,12 @@ _ONE_HOLDS_THE_OTHER = r"\b(?:total|overall|whole|each|every|another|more|extra|
 _GIVES_THE_GAP = r"\b(?:add|sav|shav|cut|cost|gain|los[et]|overhead|extra|another|std|by\b|of\b)"
 _RANGE = r"\b(?:anywhere|anything|somewhere|rang\w+|var(?:y|ies|ied|ying)) from $"
 _BEFORE_AND = r" before(?: [a-z]+){0,2}(?:,|,? and) "
+# With a verb of its own, the second needs a "now": "waits 5 s before retrying and takes 2 s".
+_BEFORE_AND_VERB = (
+    r" (?:before(?: (?:the|this|my) [a-z]+)?|previously|originally)(?:[,;]|,? (?:and|but))"
+    r"(?: now| it){0,2} (?:takes|is|uses|needs|runs in)(?: now)?(?: only| just)? "
+)
+_NOW = r" (?:now|after(?:wards)?)\b"
 _WITH_AND = r" with(?:out)?(?: [a-z-]+){1,3},? and "
 _WITHOUT = r" with(?:out\b| it\b)"
 _SENTENCE_END = r"[.;!?]\s|\n|\0"
@@ -130,7 +136,13 @@ def pair_around(first: Quantity, second: Quantity) -> Pair | None:
 
 def _order(first: Quantity, second: Quantity) -> int | None:
     words = first.after
+    if first.before.endswith("a factor of "):
+        return None  # It is a claim, though it looks like a value in "a factor of 5, from 100 ms".
     if regex(_ARROW).fullmatch(words) or regex(_BEFORE_AND).fullmatch(words):
+        return 1
+    if regex(_BEFORE_AND_VERB).fullmatch(words) and (
+        " now " in words or regex(_NOW).match(second.after)
+    ):
         return 1
     if regex(_TO).fullmatch(words):
         if regex(_RANGE).search(first.before):
@@ -165,7 +177,8 @@ def _factors(first: Quantity, second: Quantity) -> list[Fraction]:
         return [Fraction(1)]  # "from 71 to 84%"
     if second.form not in (Form.PLAIN, Form.PERCENT):
         return []
-    if all(q.is_count and not q.noun and q.value in _YEARS for q in (first, second)):
+    # A word after a year is no unit of it: "from 2019 to 2023 revenue rose".
+    if all(q.is_count and q.value in _YEARS for q in (first, second)):
         return []
     factors = conversions(first, second)
     ratio = Fraction(first.value, second.value)

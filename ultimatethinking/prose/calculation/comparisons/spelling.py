@@ -7,10 +7,15 @@ import re
 from ultimatethinking.prose.surroundings import regex
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_VERBS = {"doubled": "rose ~2x", "tripled": "rose ~3x", "halved": "fell ~2x"}
+_VERBS = {"double": "rose ~2x", "triple": "rose ~3x", "halve": "fell ~2x"}
+_VERB = "|".join(_VERBS)
+# As the object of such a verb, these are what the figures after "from" measure.
+_MEASURES = "throughput|latency|runtime|duration|memory"
 # "More than doubled" gives only a bound, and "doubled the pool" is about what follows it.
 _SPELT_RATIO = (
-    rf"(?<!than )\b(?:(?P<verb>{'|'.join(_VERBS)})(?=,? from |(?: \(|: )(?:from )?[~$]?\d)"
+    rf"(?<!than )\b(?:(?P<verb>{_VERB})d(?=,? from |(?: \(|: )(?:from )?[~$]?\d)"
+    rf"|(?<!least )(?<!most )(?<!not )(?<!n't )(?<!never )(?<!over )(?P<acting>{_VERB})[sd]"
+    rf" (?:the |its |our )?(?P<measure>{_MEASURES})(?=,? from )"
     r"|twice(?= as )"
     rf"|(?P<number>{'|'.join(_NUMBERS)})(?:-?fold\b| times(?= as | [a-z]+er\b)))"
 )
@@ -21,6 +26,8 @@ def with_ratios_in_digits(text: str) -> str:
 
 
 def _in_digits(match: re.Match[str]) -> str:
+    if match["acting"]:
+        return f"{match['measure']} {_VERBS[match['acting']]}"
     if match["verb"]:
         return _VERBS[match["verb"]]
     return f"{2 + _NUMBERS.index(match['number'] or 'two')}x"
