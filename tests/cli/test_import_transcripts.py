@@ -65,3 +65,40 @@ def test_old_work_does_not_become_the_latest(store, workspace):
     record(store, "today", ["Now."])
     run("import", conversation(workspace))
     assert run("export", "latest").json["sessionId"] == "today"
+
+
+@pytest.fixture
+def subfolder(workspace):
+    for folder in (".git/objects", "api", "src"):
+        (workspace / folder).mkdir(parents=True)
+    (workspace / ".git/HEAD").write_text("ref: refs/heads/main\n")
+    for file in ("src/pool.py", "api/views.py"):
+        (workspace / file).write_text("".join(f"line_{n} = {n}\n" for n in range(20)))
+    return workspace / "api"
+
+
+def closed_with(folder, text):
+    closing = claude("call_1", TOOLS[1], thought(text, 1, nextThoughtNeeded=False), None)
+    return write([{"type": "user", "cwd": str(folder)}, *closing], "f.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("src/pool.py:9", "src/pool.py:9"),
+        ("../src/pool.py:9", "src/pool.py:9"),
+        ("views.py:9", "api/views.py:9"),
+    ],
+)
+def test_one_from_a_subfolder_is_anchored_in_the_whole_checkout(store, subfolder, written, meant):
+    file = closed_with(subfolder, f"The discount was applied twice in {written}.")
+    run("import", file)
+    assert len(run("why", meant, "--json").json) == 1
+    assert "Nothing was added" in run("import", file).out
+    assert stored() == [(str(subfolder), 1)]
+
+
+def test_a_workspace_that_was_given_limits_the_anchors(store, subfolder):
+    file = closed_with(subfolder, "The discount was applied twice in ../src/pool.py:9.")
+    assert "(1 thought)" in run("import", file, "--workspace", "api").out
+    assert run("why", "src/pool.py:9", "--json").json == []

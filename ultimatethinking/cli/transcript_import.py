@@ -40,7 +40,7 @@ class Recovery:
     def sessions(self, file: str, transcript: Transcript, workspace: str) -> Iterator[Recovered]:
         for calls in by_server(transcript.calls, self.registry):
             window = max(self._settings.max_history_size, len(calls))
-            settings = replay_settings(self._settings.kept_to(workspace), window)
+            settings = replay_settings(self._settings_in(workspace), window)
             replay = Replay(calls, settings, self.registry)
             for call in calls:
                 if cause := replay.send(call):
@@ -48,6 +48,15 @@ class Recovery:
             for document, made_by in replay.sessions():
                 if document["thoughts"]:
                     yield Recovered(file, workspace, _backdated(document, made_by))
+
+    def _settings_in(self, workspace: str) -> Settings:
+        """A transcript's folder is where its agent started, so its whole checkout is in reach.
+
+        A workspace that the user gave stays a limit on the files that are opened.
+        """
+        if not self._settings.start_folder and workspace == self._settings.workspace:
+            return self._settings
+        return dataclasses.replace(self._settings, workspace=workspace, start_folder=workspace)
 
 
 def place(store: Store, session: Recovered) -> Placed:
