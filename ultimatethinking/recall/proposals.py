@@ -2,13 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from ultimatethinking.prose.surroundings import regex
 from ultimatethinking.prose.terms import is_routine, terms, terms_of_chunk
+from ultimatethinking.recall.clauses import (
+    GUESS,
+    NEGATION,
+    clauses_of,
+    without_afterthought,
+    without_asides,
+)
+from ultimatethinking.recall.stance import Mention, denies_something, framing_terms, is_put_forward
 
 T = TypeVar("T")
 
@@ -20,40 +28,9 @@ _ONE_MISSING_IN = 4
 _SHORTEST_CLAUSE = 3  # terms; fewer, as in "For Redis, maybe…", only qualify the guess
 
 _SENTENCE_END = r"(?<=[.!?])\s+|[\n。！？]+"
-# These turn a claim into a proposal or an explanation, and do not change what is claimed.
-_FRAMING = """
-    actually again answer appear approach because believe bet bug candidate cause come culprit due
-    explain explanation fix get guess happen hunch hypothesis idea issue like likely look make need
-    new now occur ok okay perhaps plan possible possibly probably problem propose really reason
-    responsible result root seem simply solution source stem still suspect theory think try use
-    wonder
-"""
+_ROLES = frozenset(("fix", "caus"))  # terms
+_STRUCK_OUT = r"~~[^~]++~~"
 _UNSPACED_FRAMING = r"(?:可能|也许|或许|大概|恐怕|我怀疑|我猜)是?|たぶん|おそらく|かもしれない"
-# What follows a proposal without being part of it: a plan, or that it has yet to be tested.
-_AFTERTHOUGHT = (
-    r"(?i)[,;] *(?:so (?:i|we|let)\b|(?:but|though) (?:i|we) have(?: not|n['’]t) (?:yet )?"
-    r"(?:verified|checked|tested|confirmed)\b).*"
-)
-_GUESS = (
-    r"(?i:\b(?:maybe|perhaps|probably|likely|might|suspect\w*|hypothes\w+|guess|i think|theory"
-    r"|caused by|root cause|let'?s try)\b)"
-)
-_NEGATION = (
-    r"(?i)\b(?:not|no|never|cannot|neither|nor|without)\b|n['’]t\b|[不没沒未无無]|ない|ません"
-)
-# Ways of saying that an idea has fallen.
-_DISMISSALS = (
-    r"rul(?:e[ds]?|ing) (?:\w+ ){0,3}out|refut\w+|dispro[vo]\w+|debunk\w+|dead[ -]end|red herring",
-    r"(?:already|previously|we|i|was|were|been) "
-    r"(?:tried|tested|checked|rejected|excluded|eliminated|dismissed|discarded|abandoned)",
-    r"(?:was|is|were|proved|turned out(?: to be)?) (?:wrong|false|incorrect|mistaken|unlikely)",
-    r"(?:was|is)(?: not|n['’]t) (?:it|so|true|the (?:cause|case|problem|culprit))",
-    r"(?:did(?: not|n['’]t)|failed to) (?:help|work|hold|pan|fix|solve)",
-    r"(?:can|let['’]?s) (?:exclude|eliminate|dismiss|discard|reject|forget)|falsified",
-    r"no (?:effect|difference)|changed nothing|(?:shows?|showed|says?|proved?) otherwise",
-    r"(?:yesterday|earlier|last time|previously)\W+(?:\w+ ){0,2}(?:thought|suspected|assumed)",
-)
-_DISMISSAL = rf"(?i)\b(?:{'|'.join(_DISMISSALS)})\b|排除|否定|除外"
 # A word with a digit, an identifier, or a capital that does not open its sentence.
 _NAME = r"(?a)\b\w(?:(?<=\d)|(?=\w*?(?:[\dA-Z_]|[./]\w))|(?<=[\w,] [A-Z])|(?<=`\w))[\w./]*"
 _PLACE = r"(?<!\S)\S*?\w(?:/\S+|\.[a-z]+:\d\S*)"  # a path, or a line of a file
@@ -69,14 +46,15 @@ class Claim(NamedTuple):
     qualifiers: frozenset[str]  # those of its names and numbers alone
     cited: frozenset[str]  # the names of the files that it cites, which are not among its terms
     negated: bool
+    roles: frozenset[str]  # whether it speaks of a fix, a cause, or both
     sentences: int
 
 
 @lru_cache(maxsize=2048)
 def claims_in(refuted: str) -> tuple[Claim, ...]:
     """The whole text, and each guess in it. Its other sentences may well be true."""
-    sentences = _sentences(refuted[:_MOST_CHARACTERS])
-    guesses = [each for each in sentences if regex(_GUESS).search(each)]
+    sentences = list(map(without_asides, _sentences(refuted[:_MOST_CHARACTERS])))
+    guesses = [each for each in sentences if regex(GUESS).search(each)]
     parts = [sentences, *([text] for guess in guesses for text in (guess, *_last_clause(guess)))]
     claims = dict.fromkeys(map(_claim, dict.fromkeys(map(tuple, parts))))
     return tuple(
@@ -114,7 +92,7 @@ class Claims(Generic[T]):
         filed = {each for term in present & self._by_term.keys() for each in self._by_term[term]}
         for number, claim in sorted(filed, key=itemgetter(0)):
             nearly_all = len(claim.subject - present) <= _most_missing(claim)
-            if nearly_all and claim.names <= present and _proposes(_sentences(text), claim):
+            if nearly_all and claim.names <= present and _proposes(text, claim):
                 yield self._refuted[number][2]
 
     def _read_those_like(self, present: set[str]) -> None:
@@ -140,16 +118,39 @@ class Claims(Generic[T]):
                 self._by_term.setdefault(term, []).append((number, claim))
 
 
-def _proposes(sentences: list[str], claim: Claim) -> bool:
+def _proposes(text: str, claim: Claim) -> bool:
+    text = regex(_STRUCK_OUT).sub(" ", text)
+    sentences = _sentences(text)
+    held = [claim.subject.intersection(terms(sentence)) for sentence in sentences]
     for count in range(1, claim.sentences + 1):
         for start in range(len(sentences) - count + 1):
-            run = sentences[start : start + count]
-            bare = [*run[:-1], regex(_AFTERTHOUGHT).sub("", run[-1])]
-            readings = dict.fromkeys(map(tuple, (run, bare, _last_clause(bare[-1]))))
-            if any(_says(reading, claim) for reading in readings):
-                around = sentences[max(0, start - 1) : start + count + 2]
-                return not regex(_DISMISSAL).search(" ".join(around))
+            end = start + count
+            if len(claim.subject.difference(*held[start:end])) > _most_missing(claim):
+                continue
+            if any(_says(reading, claim) for reading in _readings(sentences[start:end])):
+                return is_put_forward(_mention(text, sentences, start, end), set(claim.terms))
     return False
+
+
+def _readings(run: list[str]) -> Iterable[tuple[str, ...]]:
+    """The sentences, and what is left of them without each part that may be beside the point."""
+    bare = [*run[:-1], without_afterthought(run[-1])]
+    claimed = list(map(without_asides, bare))
+    readings = [run, bare, claimed, _last_clause(claimed[-1])]
+    lead, main = clauses_of(run[0])
+    # Any other lead may narrow the claim, and so make it a new one.
+    if denies_something(lead):
+        readings.append([main, *claimed[1:]])
+    return dict.fromkeys(map(tuple, readings))
+
+
+def _mention(text: str, sentences: list[str], start: int, end: int) -> Mention:
+    first = last = 0
+    for number, sentence in enumerate(sentences[:end]):
+        place = text.index(sentence, last)
+        first, last = place if number == start else first, place + len(sentence)
+    previous, following = sentences[max(0, start - 1) : start], sentences[end : end + 2]
+    return Mention(text[:first], text[last:], previous, sentences[start:end], following)
 
 
 def _says(sentences: Sequence[str], claim: Claim) -> bool:
@@ -159,6 +160,7 @@ def _says(sentences: Sequence[str], claim: Claim) -> bool:
     missing, extra = set(claim.terms) - set(said.terms), set(said.terms) - set(claim.terms)
     return not (
         said.negated != claim.negated
+        or (said.roles and claim.roles and said.roles.isdisjoint(claim.roles))
         or missing & claim.names
         or (said.cited and claim.cited and said.cited.isdisjoint(claim.cited))
         or extra & said.qualifiers
@@ -172,7 +174,7 @@ def _says(sentences: Sequence[str], claim: Claim) -> bool:
 
 def _last_clause(sentence: str) -> list[str]:
     """The guess in "It stalls at noon under load, so maybe the pool is full", if there is one."""
-    guess = regex(rf"[,;:—] *(?:so |and |but )?{_GUESS}").search(sentence)
+    guess = regex(rf"[,;:—] *(?:so |and |but )?{GUESS}").search(sentence)
     follows_a_clause = guess and len(terms(sentence[: guess.start()])) >= _SHORTEST_CLAUSE
     return [sentence[guess.start() + 1 :]] if guess and follows_a_clause else []
 
@@ -193,8 +195,9 @@ def _claim(sentences: Sequence[str]) -> Claim:
     cited = frozenset(regex(_CITATION).findall(text))
     if cited:
         text = regex(_CITATION).sub(" ", text)
-    framing = _terms_of(_FRAMING)
-    in_order = tuple(term for term in _whole_words(text) if term not in framing)
+    framing = framing_terms()
+    words = list(_whole_words(text))
+    in_order = tuple(term for term in words if term not in framing)
 
     def names_in(part: str) -> frozenset[str]:
         return frozenset(terms(" ".join(regex(_NAME).findall(part)))).intersection(in_order)
@@ -206,7 +209,8 @@ def _claim(sentences: Sequence[str]) -> Claim:
         names,
         names_in(regex(_PLACE).sub(" ", text)) if names else names,
         cited,
-        bool(regex(_NEGATION).search(text)),
+        bool(regex(NEGATION).search(text)),
+        _ROLES.intersection(words),
         len(sentences),
     )
 
@@ -224,8 +228,3 @@ def _most_missing(claim: Claim) -> int:
 
 def _sentences(text: str) -> list[str]:
     return [sentence for sentence in regex(_SENTENCE_END).split(text) if sentence.strip()]
-
-
-@cache
-def _terms_of(words: str) -> frozenset[str]:
-    return frozenset(terms(words))
