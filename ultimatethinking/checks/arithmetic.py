@@ -25,7 +25,8 @@ class Arithmetic(Check):
         "It reports only when no ordinary reading makes the text right. So it lets pass rounding, "
         'up or down, to the digits shown; `≈` and "about" within about 10%; running totals; a '
         'ratio or a change given as a percentage; both "25% faster" and "33% faster" for 80 → 60 '
-        "ms; a figure about something else; a unit left implied; remainders and integer division; "
+        "ms; a figure about something else, such as a ratio to a third figure; time or memory "
+        "spans that may nest; a unit left implied; remainders and integer division; "
         "a sum that holds in a modulus or a base that the last 20 thoughts name; "
         "and a sum that the text quotes, doubts, calls wrong, or tries and then rejects.\n\n"
         "It says nothing where it does not understand a letter, word or sign beside a number. It "
