@@ -45,6 +45,17 @@ def test_one_line_names_the_cause(store, script, cause):
     assert (result.returncode, cause in line) == (2, True), line
 
 
+@pytest.mark.parametrize(
+    ("script", "status"),
+    [
+        ("THINK --version >/dev/full 2>&1", 2),
+        ("echo {} | THINK brief --hook --dir '~nouser/x' 2>/dev/full", 0),
+    ],
+)
+def test_a_full_stderr_does_not_change_the_status(script, status):
+    assert shell(f"unset PYTHONUNBUFFERED; {script}").returncode == status
+
+
 def test_with_stderr_closed_a_message_stays_off_stdout(store):
     result = shell("THINK show absent 2>&-")
     assert (result.returncode, result.stdout) == (2, "")

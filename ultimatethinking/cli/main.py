@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stderr, suppress
+from typing import TextIO
 
 from ultimatethinking.config import VERSION, working_directory
 from ultimatethinking.errors import SHORT_OF_MEMORY, Refusal, StoreRepaired, where
@@ -49,6 +50,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        return _run_in_its_mode(words)
+    finally:
+        try:
+            sys.stderr.flush()
+        except OSError:
+            _discard(sys.stderr)
+
+
+def _run_in_its_mode(words: list[str]) -> int:
     if {"-h", "--help"}.isdisjoint(words):
         if words[0] == "observe":
             with redirect_stderr(io.StringIO()):
@@ -65,7 +76,8 @@ def _run_as_hook(words: list[str]) -> int:
     except SystemExit:
         pass  # The parser has said what is wrong with the flags.
     except Exception as error:
-        print(f"{PROGRAM}: {words[0]} failed: {where(error)}", file=sys.stderr)
+        with suppress(OSError):
+            print(f"{PROGRAM}: {words[0]} failed: {where(error)}", file=sys.stderr)
     return 0
 
 
@@ -85,7 +97,7 @@ def _run(words: list[str]) -> int:
             sys.stdout.flush()
     except (Refusal, OSError, MemoryError) as error:
         if isinstance(error, OSError):
-            _discard_output()
+            _discard(sys.stdout)
             if _reader_has_left(error):  # It has all that it wants.
                 return 0
         with suppress(OSError):
@@ -114,10 +126,10 @@ def _explanation(error: Exception) -> str:
     return f"Input or output failed ({error.strerror or error}), so the output may be incomplete."
 
 
-def _discard_output() -> None:
-    """Python flushes stdout again at exit, which would fail again, with a traceback."""
+def _discard(stream: TextIO) -> None:
+    """Python flushes the stream again at exit, which would fail again, with status 120."""
     with suppress(OSError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
