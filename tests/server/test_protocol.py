@@ -53,6 +53,13 @@ def test_a_client_that_gave_up_on_discover_can_still_initialize(new_server):
     assert answer_to(server, [PING])["id"] is None  # This version has no batches.
 
 
+def test_a_ping_after_discover_chooses_no_protocol(new_server):
+    server = new_server(handshake=False)
+    server.request("server/discover", MODERN)
+    server.request("ping")
+    assert "result" in server.request("initialize", RawServer.INITIALIZE)
+
+
 def test_a_client_that_went_on_in_the_new_protocol_stays_in_it(new_server):
     server = new_server(handshake=False)
     server.request("server/discover", MODERN)

@@ -91,6 +91,8 @@ class _Transport:
         if request.method == "server/discover":
             self._probed = True
             return False
+        if request.method == "ping":  # which a client may send before it has chosen a protocol
+            return False
         only_probed, self._went_on = self._probed and not self._went_on, True
         return only_probed and request.method == "initialize"
 
