@@ -3,7 +3,9 @@
 import json
 import os
 import signal
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -89,6 +91,21 @@ def test_a_failed_write_is_an_error_and_changes_nothing(new_server, on_disk):
         agent.revise(1, "x" * 50_000, evidence=[letter * 50_000 for letter in "abcdefgh"])
     assert agent.statuses() == {"t1": "active", "t2": "active"}
     assert agent.think("Smaller")["id"] == "t3"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_short_of_memory_a_large_thought_is_refused_and_the_server_lives(new_server, on_disk):
+    import resource
+
+    server = new_server(env=on_disk)
+    agent, pid = Agent(server), server.process.pid
+    agent.think("Small")
+    for spare in (22, 26, 52, 60):
+        used = int(Path(f"/proc/{pid}/statm").read_text().split()[0]) * resource.getpagesize()
+        resource.prlimit(pid, resource.RLIMIT_AS, (used + spare * 2**20, -1))
+        with pytest.raises(Refusal, match="short of memory"):
+            agent.think("Large", 2, evidence=[f"w{n} " * 11_000 for n in range(10, 99)])
+    assert agent.think("Small again", 2)["id"] == "t2"
 
 
 def test_starting_imports_no_library_that_only_some_calls_need(new_server):

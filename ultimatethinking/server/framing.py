@@ -60,7 +60,9 @@ class Splitter:
     def _next_line(self) -> bytes | None:
         end = self._buffer.find(b"\n", self._searched)
         if end >= 0:
-            return self._take(end + 1)[:-1]
+            line = self._take(end)
+            del self._buffer[:1]
+            return line
         if len(self._buffer) > MAX_MESSAGE_BYTES:
             self._discard()
         self._searched = len(self._buffer)
@@ -101,7 +103,7 @@ class Splitter:
         return Frame(start + rest[-_KEPT_OF_OVERSIZED:], has_header, oversized=True)
 
     def _take(self, count: int) -> bytes:
-        taken = bytes(self._buffer[:count])
+        taken = bytes(memoryview(self._buffer)[:count])
         del self._buffer[:count]
         self._searched = 0
         return taken

@@ -10,9 +10,11 @@ from mcp_types.version import is_version_at_least
 from pydantic import ValidationError
 
 from ultimatethinking.config import MAX_MESSAGE_BYTES, MAX_NESTING
+from ultimatethinking.errors import SHORT_OF_MEMORY
 from ultimatethinking.ledger.model import Json
 from ultimatethinking.prose.text import well_formed
 from ultimatethinking.server.framing import Frame
+from ultimatethinking.store.json_bytes import has_room_for
 from ultimatethinking.tools.arguments.reader import nests_deeper_than
 
 _ID = rb'"id"\s*:\s*(-?[0-9]{1,18}|"[^"\\]{0,200}")'
@@ -81,10 +83,9 @@ def as_message(message: object) -> Message | None:
 def load(body: bytes) -> Any:
     """JSON in which an invalid byte or a lone surrogate has become U+FFFD."""
     try:
-        try:
-            message, mend = orjson.loads(body), False
-        except orjson.JSONDecodeError:
-            message, mend = json.loads(body.decode("utf-8-sig", "replace")), True
+        message, mend = _decode(body)
+    except MemoryError:
+        raise Malformed(types.INTERNAL_ERROR, SHORT_OF_MEMORY, _guess_id(body)) from None
     except RecursionError:
         raise Malformed(types.INVALID_REQUEST, _TOO_DEEP, _guess_id(body)) from None
     except ValueError as error:
@@ -94,6 +95,16 @@ def load(body: bytes) -> Any:
     if could_be_deep and nests_deeper_than(message, _DEEPEST_DECODED):
         raise Malformed(types.INVALID_REQUEST, _TOO_DEEP, _guess_id(body))
     return _mended(message) if mend else message
+
+
+def _decode(body: bytes) -> tuple[Any, bool]:
+    """The value, and whether the lenient parser read it, so that it needs mending."""
+    if has_room_for(len(body)):
+        try:
+            return orjson.loads(body), False
+        except orjson.JSONDecodeError:
+            pass
+    return json.loads(body.decode("utf-8-sig", "replace")), True
 
 
 def _mended(value: Any) -> Any:

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 
-from ultimatethinking.errors import Refusal
+from ultimatethinking.errors import SHORT_OF_MEMORY, Refusal
 from ultimatethinking.server.framing import Frame, Splitter
 
 _READ_SIZE = 1 << 16
@@ -68,6 +68,8 @@ class Pipes:
                 self._waiting = False
         except _Interrupted:
             pass
+        except MemoryError:  # Part of a message is lost, so the next cannot be found.
+            self._stopping, self.failure = True, Refusal(SHORT_OF_MEMORY)
         return None
 
     def write(self, data: bytes) -> None:

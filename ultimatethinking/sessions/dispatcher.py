@@ -34,6 +34,7 @@ from ultimatethinking.sessions.registry import Registry, takes_session_id
 from ultimatethinking.sessions.routing import Caller, Choice, Router
 from ultimatethinking.sessions.transaction import Transaction
 from ultimatethinking.store.base import SessionKey, Store
+from ultimatethinking.store.json_bytes import has_room_for
 from ultimatethinking.store.scope import Scope
 from ultimatethinking.store.stored_sessions import StoredSessions
 from ultimatethinking.tools.arguments.parse import Parsed, parse
@@ -146,8 +147,11 @@ class Dispatcher:
         self, tool: BuiltinTool[Any], raw: object, default_session: str | None, caller: Caller
     ) -> _Call:
         redacted: list[tuple[str, str]] = []
+        text_size = 0
 
         def redact(path: str, text: str) -> str:
+            nonlocal text_size
+            text_size += len(text)
             kept, kinds = self._registry.checks.redact(text)
             if kinds and path in ("sessionId", "session_id"):  # two such ids would become one
                 raise Refusal(f"{path} looks like a credential: choose another id.")
@@ -161,6 +165,8 @@ class Dispatcher:
             redact=redact,
             reader_type=tool.reader,
         )
+        if not has_room_for(text_size):
+            raise Refusal(SHORT_OF_MEMORY)
         choice = Choice(None)
         if tool.uses_session:
             names = parsed.session_id, default_session
