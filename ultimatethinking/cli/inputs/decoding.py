@@ -1,12 +1,15 @@
 """Text from bytes, however an editor or a shell saved them."""
 
 import codecs
+import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from ultimatethinking.errors import Refusal
 
 STDIN = "-"
+_NOT_TEXT = re.compile("[\udc80-\udcff]")
 
 # UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -47,17 +50,19 @@ def decode(name: str, data: bytes) -> str:
         raise BadFile(name, "is not UTF-8 or UTF-16 text: save it as UTF-8.", line) from None
 
 
-def decode_lines(data: bytes) -> list[str | None]:
-    """Each line of a file that may be damaged, with None for one that is not text."""
-    if (encoding := _encoding(data)) != "utf-8":
-        return [*_tidy(data.decode(encoding, "replace")).split("\n")]
-    lines: list[str | None] = []
-    for line in data.split(b"\n"):
-        try:
-            lines.append(line.decode())
-        except UnicodeDecodeError:
-            lines.append(None)
-    return lines
+def readings(data: bytes) -> Iterator[list[str]]:
+    """The lines of a damaged file in each encoding, as a damaged start misleads the guess."""
+    for encoding in dict.fromkeys((_encoding(data), "utf-8", "utf-16-le", "utf-16-be")):
+        if encoding == "utf-8":
+            # Where lines end in a line feed, a carriage return inside one is part of the damage.
+            yield [_utf8_line(line) for line in data.split(b"\n" if b"\n" in data else b"\r")]
+        else:
+            yield _tidy(data.decode(encoding, "replace")).split("\n")
+
+
+def _utf8_line(line: bytes) -> str:
+    """Bytes that are not text become zeros, which JSON allows nowhere, so they read as damage."""
+    return _NOT_TEXT.sub("\0", line.decode(errors="surrogateescape"))
 
 
 def _encoding(data: bytes) -> str:

@@ -43,7 +43,7 @@ class JsonFile:
         if offset == len(self._text):
             raise BadFile(self.name, "is empty.")
         while offset < len(self._text):
-            value, end = self._parse(offset)
+            value, end = self.parse(offset)
             yield Located(value, offset)
             offset = self._skip(_BETWEEN_VALUES, end)
 
@@ -64,9 +64,9 @@ class JsonFile:
         while self._text[offset] not in "]}":
             key = len(parts)
             if isinstance(container.value, dict):
-                key, end = self._parse(offset)
+                key, end = self.parse(offset)
                 offset = self._skip(_BETWEEN_PARTS, end)
-            value, end = self._parse(offset)
+            value, end = self.parse(offset)
             parts[key] = Located(value, offset)
             offset = self._skip(_BETWEEN_PARTS, end)
         return parts
@@ -80,9 +80,9 @@ class JsonFile:
         return start
 
     def line_of(self, located: Located) -> int:
-        return self._line_at(located.offset)
+        return self.line_at(located.offset)
 
-    def _line_at(self, offset: int) -> int:
+    def line_at(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset) + 1
 
     @cached_property
@@ -93,7 +93,8 @@ class JsonFile:
         match = pattern.match(self._text, offset)
         return match.end() if match else offset
 
-    def _parse(self, offset: int) -> tuple[Any, int]:
+    def parse(self, offset: int) -> tuple[Any, int]:
+        """The value that starts there, and the offset of its end."""
         try:
             return _DECODER.raw_decode(self._text, offset)
         except json.JSONDecodeError as error:
@@ -102,13 +103,13 @@ class JsonFile:
             cause = "nests too deeply to be read."
         except ValueError:
             cause = "is not valid JSON: it holds NaN, Infinity or a number that is far too long."
-        raise BadFile(self.name, cause, self._line_at(offset))
+        raise BadFile(self.name, cause, self.line_at(offset))
 
     def _explain(self, error: json.JSONDecodeError, start: int) -> BadFile:
         """It never quotes the file, which may contain a credential."""
         ran_out = error.msg.startswith("Unterminated") or _UNFINISHED.match(self._text, error.pos)
         if ran_out and self._text[start] in "[{":
-            last_line = self._line_at(len(self._text.rstrip()) - 1)
+            last_line = self.line_at(len(self._text.rstrip()) - 1)
             return BadFile(self.name, "is truncated: it ends inside a JSON value.", last_line)
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         before = self._text[max(start, error.pos - 200) : error.pos].rstrip()
@@ -119,7 +120,7 @@ class JsonFile:
             cause = "remove the comment or code fence"
         elif after.startswith(("]", "}")) and before.endswith(","):
             cause = "remove the comma before the closing bracket"
-        first_line = self._line_at(start)
+        first_line = self.line_at(start)
         within = f", in the value from line {first_line}" if first_line != error.lineno else ""
         return BadFile(
             self.name,

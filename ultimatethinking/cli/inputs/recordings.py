@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ultimatethinking.cli.inputs.decoding import BadFile, decode, decode_lines, read_bytes
-from ultimatethinking.cli.inputs.exports import is_export
+from ultimatethinking.cli.inputs.decoding import BadFile, decode, read_bytes
+from ultimatethinking.cli.inputs.exports import checked_export, is_export
 from ultimatethinking.cli.inputs.json_file import JsonFile, Located
+from ultimatethinking.cli.inputs.salvage import Damage, salvages
 from ultimatethinking.cli.inputs.transcripts import Transcript, is_transcript_entry
 
 _SUFFIXES = (".json", ".jsonl")
@@ -29,7 +30,11 @@ class Recording:
     exports: list[Located] = field(default_factory=list)
     transcript: Transcript | None = None
     others: list[Located] = field(default_factory=list)  # Bare tool arguments are among these.
-    skipped: list[str] = field(default_factory=list)  # a remark on each damaged line
+    damage: list[Damage] = field(default_factory=list)
+
+    @property
+    def skipped(self) -> list[str]:
+        return [part.remark(self.file.name) for part in sorted(set(self.damage))]
 
 
 def find_sources(names: Iterable[str]) -> Iterator[Source]:
@@ -50,11 +55,11 @@ def read_recording(name: str, tools: Collection[str]) -> Recording:
     try:
         return _sorted_out(JsonFile(name, decode(name, data)), tools)
     except BadFile:
-        sound, skipped = _sound_lines(name, data)
-        with suppress(BadFile):
-            if (recording := _sorted_out(sound, tools)).transcript:
-                recording.skipped = skipped
-                return recording
+        for sound, skipped in salvages(name, data):
+            with suppress(BadFile):
+                if (recording := _sorted_out(sound, tools)).transcript:
+                    recording.damage += skipped
+                    return recording
         raise
 
 
@@ -67,26 +72,45 @@ def is_local_path(folder: str) -> bool:
 
 def _sorted_out(file: JsonFile, tools: Collection[str]) -> Recording:
     recording = Recording(file)
+    not_objects = []  # In a transcript, these are damage that happens to be valid JSON.
     for located in file.records():
         if is_export(located.value):
             recording.exports.append(located)
         elif is_transcript_entry(located.value) and "thought" not in located.value:
             recording.transcript = transcript = recording.transcript or Transcript(tools)
             for entry in (located, *_gemini_messages(file, located)):
-                transcript.add(entry.value, file.line_of(entry))
-        elif located.value != []:
-            recording.others.append(located)
+                if isinstance(entry.value, dict):
+                    transcript.add(entry.value, file.line_of(entry))
+                else:
+                    not_objects.append(entry)
+        else:
+            if not isinstance(located.value, dict):
+                not_objects.append(located)
+            if located.value != []:
+                recording.others.append(located)
+    if recording.transcript:
+        unsound = [export for export in recording.exports if not _is_sound(file, export)]
+        recording.exports = [export for export in recording.exports if export not in unsound]
+        lines = map(file.line_of, (*not_objects, *unsound))
+        recording.damage = [Damage(line, line) for line in lines]
     if (found := recording.transcript) and found.folder_hash and not found.folder:
         found.folder = _gemini_folder(file.name, found.folder_hash)
     return recording
+
+
+def _is_sound(file: JsonFile, export: Located) -> bool:
+    try:
+        checked_export(file, export)
+    except BadFile:
+        return False
+    return True
 
 
 def _gemini_messages(file: JsonFile, located: Located) -> list[Located]:
     """Older releases of Gemini CLI write a whole conversation as one object."""
     if "projectHash" not in located.value or "messages" not in located.value:
         return []
-    messages = file.parts(file.parts(located)["messages"]).values()
-    return [message for message in messages if isinstance(message.value, dict)]
+    return list(file.parts(file.parts(located)["messages"]).values())
 
 
 def _gemini_folder(name: str, folder_hash: str) -> str | None:
@@ -100,22 +124,3 @@ def _gemini_folder(name: str, folder_hash: str) -> str | None:
                 candidates.append(note.read_text(encoding="utf-8").strip())
     hashed = {hashlib.sha256(os.fsencode(folder)).hexdigest(): folder for folder in candidates}
     return hashed.get(folder_hash)
-
-
-def _sound_lines(name: str, data: bytes) -> tuple[JsonFile, list[str]]:
-    """The file with each line blanked that is not whole JSON objects, and a remark on each."""
-    kept, skipped = [], []
-    for number, line in enumerate(decode_lines(data), 1):
-        is_sound = line is not None and (not line.strip() or _is_whole(line))
-        kept.append(line or "" if is_sound else "")
-        if not is_sound:
-            skipped.append(f"{name}:{number}: this line is damaged, and was skipped.")
-    return JsonFile(name, "\n".join(kept)), skipped
-
-
-def _is_whole(line: str) -> bool:
-    # An indented object is part of a larger value, and no line of a transcript.
-    try:
-        return line.lstrip("\ufeff").startswith("{") and bool(list(JsonFile("", line).values()))
-    except BadFile:
-        return False
