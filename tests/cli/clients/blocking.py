@@ -49,6 +49,7 @@ def _cases(client, file, *rows):
 
 
 SERVER, BOTH_HOOKS, NOTHING = ("config",), ("hook", "watch"), ()
+DENY = {"toolName": "*", "mcpName": NAME, "decision": "deny", "priority": 500}
 
 OF_THE_USER = [
     *_cases(
@@ -100,9 +101,26 @@ OF_THE_USER = [
         (("mcpServers", NAME, "includeTools"), ["get_session_info"], SERVER),
         (("mcpServers", NAME, "excludeTools"), [TOOL], SERVER),
         (("tools", "exclude"), [f"mcp_{NAME}_{TOOL}"], SERVER),
+        (("tools", "core"), ["read_file", "activate_skill"], SERVER),
+        (("tools", "core"), ["activate_skill", f"mcp_{NAME}_*"], NOTHING),
         (("hooksConfig", "enabled"), False, BOTH_HOOKS),
         (("skills", "enabled"), False, ("skill",)),
         (("skills", "disabled"), [NAME], ("skill",)),
+    ),
+    *_cases(
+        "gemini",
+        "home/.gemini/policies/a.toml",
+        (("rule",), [DENY], SERVER),
+        (("rule",), [DENY | {"toolName": ["other", TOOL]}], SERVER),
+        (("rule",), [DENY | {"mcpName": "*"}], SERVER),
+        (("rule",), [DENY | {"mcpName": "other"}], NOTHING),
+        (("rule",), [DENY | {"toolName": "clear_session"}], NOTHING),
+        (("rule",), [DENY | {"argsPattern": "password"}], NOTHING),
+        (("rule",), [DENY | {"modes": ["plan"]}], NOTHING),
+        (("rule",), [DENY, DENY | {"decision": "allow", "priority": 499}], SERVER),
+        (("rule",), [DENY, DENY | {"decision": "allow", "priority": 501}], NOTHING),
+        # One invalid rule, here with no toolName, voids its file.
+        (("rule",), [DENY, {"mcpName": NAME, "decision": "deny", "priority": 1}], NOTHING),
     ),
     Case("gemini", "home/.gemini/mcp-server-enablement.json", (NAME, "enabled"), False, SERVER),
     Case("gemini", "project/.gemini/settings.json", ("mcp", "excluded"), [NAME], SERVER),

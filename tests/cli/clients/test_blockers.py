@@ -98,6 +98,6 @@ def test_a_setting_of_the_wrong_shape_is_no_crash(machine, value):
     machine.ok("install", "claude-code", *EVERYTHING)
     machine.ok("install", "gemini", *EVERYTHING)
     for case in OF_THE_USER + FROM_DOCUMENTATION:
-        if case.client in ("claude-code", "gemini"):
+        if case.file.endswith(".json") and case.client in ("claude-code", "gemini"):
             case._replace(value=value).apply(machine.root)
     assert {"hook", "watch", "skill"} <= machine.diagnosis().keys()

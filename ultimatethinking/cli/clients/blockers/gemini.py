@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from ultimatethinking.cli.clients.blockers import layers
+from ultimatethinking.cli.clients.blockers import gemini_policies, layers
 from ultimatethinking.cli.clients.blockers.layers import ALL_HOOKS, Blocker, Layers
 from ultimatethinking.cli.clients.command_line import DEFAULT_NAME
 from ultimatethinking.cli.clients.entries import Entry
@@ -28,6 +28,7 @@ def blockers(installation: Installation, entry: Entry) -> Iterator[Blocker]:
     settings += Layers(system, administered=True)
 
     yield from _of_server(entry, settings, location.user_path.parent)
+    yield from gemini_policies.blockers(entry, settings, location.user_path.parent, folder)
     if not settings.in_force("security", "folderTrust", "enabled", values=(False,)):
         yield from _of_folder(location.user_path.parent)
 
