@@ -44,19 +44,26 @@ def diagnose(profile: Profile, *, trust_project: bool) -> Iterator[Report]:
             yield Report(profile, path, None, [Result("config", "failed", str(refusal))])
             continue
         for entry in entries:
-            trusted = scope == "user" or trust_project or _only_serves_stdio(entry, profile)
+            trusted = scope == "user" or trust_project or _is_safe(installation, entry)
             results = list(_examine(installation, entry, entries, trusted))
             yield Report(profile, path, entry.name, results)
 
 
 def _entries(installation: Installation) -> list[Entry]:
     profile, document = installation.profile, installation.servers.document
-    entries = installation.entries(document)
+    entries = [installation.as_read(entry) for entry in installation.entries(document)]
     if profile.folders_key and installation.scope == "user":
         for folder in dict.fromkeys([project_folder(), Path.cwd(), *Path.cwd().parents]):
             keys = (profile.folders_key, folder.as_posix(), profile.servers_key)
             entries += entries_in(document, keys)
     return [entry for entry in entries if entry.is_ours]
+
+
+def _is_safe(installation: Installation, entry: Entry) -> bool:
+    """A project's entry that starts just what the user's own does needs no further trust."""
+    profile, users = installation.profile, installation.beneath(entry)
+    same = users is not None and launch_of(users, profile) == launch_of(entry, profile)
+    return same or _only_serves_stdio(entry, profile)
 
 
 def _only_serves_stdio(entry: Entry, profile: Profile) -> bool:
@@ -87,7 +94,7 @@ def _examine(
     if entry.name != DEFAULT_NAME:
         install += f" --name {entry.name}"
     reinstall = f"Run `{install}`."
-    if entry not in installation.entries(installation.servers.document):
+    if profile.folders_key and entry not in installation.entries(installation.servers.document):
         reinstall = f"Run `{profile.program} mcp remove -s local {entry.name}`, then `{install}`."
 
     yield from _check_file(installation.servers, profile)

@@ -29,6 +29,12 @@ _THINKING_TOOLS = {
 class Entry:
     name: str
     keys: Mapping[str, Any]
+    inherited: frozenset[str] = frozenset()  # the keys that come from the entry beneath it
+
+    def over(self, beneath: "Entry") -> "Entry":
+        """Both entries as one, in which this one's values win."""
+        inherited = self.inherited.union(beneath.keys.keys() - self.keys.keys())
+        return Entry(self.name, _merged(beneath.keys, self.keys), inherited)
 
     @property
     def words(self) -> list[str]:
@@ -73,6 +79,13 @@ class Entry:
         """The tool that records a thought, or None if the entry's toolsets have none."""
         toolsets = (self.setting("toolsets") or "core").replace(" ", "").lower().split(",")
         return next((tool for name, tool in _THINKING_TOOLS.items() if name in toolsets), None)
+
+
+def _merged(lower: Any, upper: Any) -> Any:
+    """Tables are merged at every depth. Any other value, a list too, replaces the one below."""
+    if not (isinstance(lower, Mapping) and isinstance(upper, Mapping)):
+        return upper
+    return {**lower, **{key: _merged(lower.get(key), value) for key, value in upper.items()}}
 
 
 def variable(setting: str) -> str:

@@ -51,6 +51,19 @@ class Installation:
     def entry(self, document: Document) -> Entry | None:
         return next((entry for entry in self.entries(document) if entry.name == self.name), None)
 
+    def beneath(self, entry: Entry) -> Entry | None:
+        """The user's entry to which the client adds this one of a project, if it does so."""
+        if self.scope == "project" and self.profile.merges_entries:
+            with suppress(Refusal):  # The user's file has a diagnosis of its own.
+                user = Installation(self.profile, "user", entry.name)
+                return user.entry(user.servers.document)
+        return None
+
+    def as_read(self, entry: Entry) -> Entry:
+        """The entry as the client sees it."""
+        beneath = self.beneath(entry)
+        return entry.over(beneath) if beneath else entry
+
     def hooks(self) -> list[Hook]:
         """Our hooks, whichever entry they serve, with any edits that have been made so far."""
         location = self.profile.hooks

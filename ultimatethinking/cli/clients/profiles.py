@@ -95,6 +95,7 @@ class Profile:
     inherits_environment: bool = False
     variable_pattern: str | None = None  # a reference to a variable, which it expands in an entry
     waits_only_with: str | None = None  # without this key, it goes ahead without a slow server
+    merges_entries: bool = False  # whether a project's entry adds to the user's of the same name
     enabled_key: str | None = None  # the entry's key that switches it off when false
     tool_list_keys: tuple[str, str] | None = None  # the entry's lists of tools to show, and to hide
 
@@ -185,6 +186,7 @@ PROFILES = {
             allow_keys={"default_tools_approval_mode": "approve"},
             project_advice="Codex reads a project's settings only once you trust the project.",
             waits_only_with="required",
+            merges_entries=True,
             enabled_key="enabled",
             tool_list_keys=("enabled_tools", "disabled_tools"),
         ),

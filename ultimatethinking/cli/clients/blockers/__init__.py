@@ -16,6 +16,7 @@ _IN_OTHER_SETTINGS = {
 
 def blockers_of(installation: Installation, entry: Entry) -> list[Blocker]:
     """Those that block something that is installed: hooks that are off matter only to a hook."""
+    entry = installation.as_read(entry)
     found = list(_in_entry(installation, entry))
     if find_more := _IN_OTHER_SETTINGS.get(installation.profile.name):
         found += find_more(installation, entry)
@@ -27,7 +28,9 @@ def _in_entry(installation: Installation, entry: Entry) -> Iterator[Blocker]:
     profile = installation.profile
 
     def blocked_by(key: str, effect: str, fix: str) -> Blocker:
-        return Blocker(("server",), f"`{key}` in {installation.servers.path} {effect}.", fix)
+        inherited = key.partition(" ")[0] in entry.inherited
+        path = profile.servers.user_path if inherited else installation.servers.path
+        return Blocker(("server",), f"`{key}` in {path} {effect}.", fix)
 
     if (key := profile.enabled_key) and entry.keys.get(key) is False:
         yield blocked_by(f"{key} = false", "switches the server off", "Remove it from the entry.")

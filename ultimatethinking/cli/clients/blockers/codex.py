@@ -29,7 +29,8 @@ def blockers(installation: Installation, entry: Entry) -> Iterator[Blocker]:
     for setting in required.every("mcp_servers", entry.name, "identity", "command"):
         if isinstance(setting.value, str) and [setting.value] != entry.words[:1]:
             yield setting.blocks(("server",), "allows only another command")
-    if installation.scope == "project":
+    # An entry that only adjusts the user's can be ignored, and the server still starts.
+    if installation.scope == "project" and "command" not in entry.inherited:
         trust = ("projects", str(layers.project_folder()), "trust_level")
         for setting in user.in_force(*trust, values=("untrusted",)):
             fix = 'Set it to "trusted".'
