@@ -1,6 +1,6 @@
 import pytest
 
-from ultimatethinking.prose.terms import is_routine, terms
+from ultimatethinking.prose.terms import MOST_TERMS, is_routine, terms, terms_of_chunk
 
 
 @pytest.mark.parametrize(
@@ -47,3 +47,17 @@ def test_routine_words_are_told_from_a_subject():
 )
 def test_an_ascii_word_has_the_same_terms_beside_another_script(chunk):
     assert terms(f"{chunk},пул") == [*terms(chunk), "пул"]
+
+
+def test_a_long_thought_is_read_whole_and_a_huge_one_in_part():
+    words = [str(number) for number in range(10_000, 18_000)]
+    assert terms(" ".join(words[:5000])) == words[:5000]
+    assert words[-1] not in terms(" ".join(words))
+    assert len(terms("连接池 " * 12_000)) == MOST_TERMS
+    assert len(terms_of_chunk("连接池" * 16_000)) <= MOST_TERMS
+
+
+def test_text_that_normalization_expands_is_cut():
+    assert len(terms("\ufdfa")) == 4
+    assert len(terms("\ufdfa" * 1000)) < 1000
+    assert terms("괜찮" * 999 + "닭")[-1] == "찮닭"

@@ -6,8 +6,9 @@ script with no spaces gives its characters and each pair of them.
 Stores keep the terms of what they index, so a change here needs a migration that rebuilds them.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 
 from Stemmer import Stemmer
 
@@ -15,6 +16,20 @@ from ultimatethinking.prose.common_words import EMPTY_WORDS, ROUTINE_WORDS
 from ultimatethinking.prose.surroundings import regex
 from ultimatethinking.prose.text import normalize
 
+# Only the start of a very long text is read: about 5,000 words, or 6,000 characters of Chinese.
+MOST_CHARACTERS = 32_000
+MOST_TERMS = 12_000
+# How much text a store reads as terms under one lock. Even with no word twice, it takes well under
+# the time for which another writer waits.
+BATCH_BYTES = 320_000
+# How much of the text that waits a query reads. Long cards can leave nearly one batch waiting, and
+# short ones then add nearly another.
+WAITING_BYTES = 2 * BATCH_BYTES
+
+# Decomposing makes a Hangul syllable three characters, and no script's text longer than that. But
+# one ligature, U+FDFA, becomes 18, so a run of it is cut.
+_MOST_GROWTH = 3
+_LONGEST_LIGATURE = 18
 _LONGEST_TERM = 48
 _LONGEST_KNOWN = 80
 _MOST_KNOWN = 20_000
@@ -35,11 +50,11 @@ class _Known(dict[str, tuple[str, ...]]):
     """The terms of the chunks read so far. Looking one up here is quicker than any call."""
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
-        found = _read(chunk)
-        if len(chunk) <= _LONGEST_KNOWN:
-            if len(self) >= _MOST_KNOWN:
-                self.clear()
-            self[chunk] = found
+        if len(chunk) > _LONGEST_KNOWN:
+            return _read_long(chunk)
+        if len(self) >= _MOST_KNOWN:
+            self.clear()
+        found = self[chunk] = _read(chunk)
         return found
 
 
@@ -47,13 +62,14 @@ _KNOWN = _Known()
 
 
 def terms(text: str) -> list[str]:
-    """The text's terms in order, with repeats."""
-    return list(chain.from_iterable(map(_KNOWN.__getitem__, text.split())))
+    """The text's terms in order, with repeats, as far as the limits above."""
+    found = chain.from_iterable(map(_KNOWN.__getitem__, text[:MOST_CHARACTERS].split()))
+    return list(islice(found, MOST_TERMS))
 
 
 def terms_of_chunk(chunk: str) -> tuple[str, ...]:
     """The terms of a stretch of text that has no space in it."""
-    return _KNOWN[chunk]
+    return _KNOWN[chunk[:MOST_CHARACTERS]]
 
 
 def is_routine(term: str) -> bool:
@@ -68,23 +84,35 @@ def _has_hiragana(term: str) -> bool:
     return any("\u3041" <= character <= "\u309f" for character in term)
 
 
+@lru_cache(maxsize=8)
+def _read_long(chunk: str) -> tuple[str, ...]:
+    """One reply reads the same few texts many times, to rank them and to fit their excerpts."""
+    return _read(chunk)
+
+
 def _read(chunk: str) -> tuple[str, ...]:
     if chunk.isascii() and chunk.isalpha() and chunk.islower():  # as most are
         return () if chunk in EMPTY_WORDS else (_stem(chunk),)
     if not chunk.isascii():
+        decomposed = normalize("NFKD", chunk)[: _MOST_GROWTH * len(chunk) + _LONGEST_LIGATURE]
         # Accents on Latin letters go, since people often leave them out when they search.
-        bare = regex("(?<=[A-Za-z])[\u0300-\u036f]+").sub("", normalize("NFKD", chunk))
+        bare = regex("(?<=[A-Za-z])[\u0300-\u036f]+").sub("", decomposed)
         chunk = normalize("NFC", bare).replace("’", "'")
     if all(map(_is_ascii_or_sign, chunk)):
-        return tuple(chain.from_iterable(map(_of_word, regex(_ASCII_WORD).findall(chunk))))
-    found: list[str] = []
+        found: Iterator[str] = chain.from_iterable(map(_of_word, regex(_ASCII_WORD).findall(chunk)))
+    else:
+        found = _of_any_script(chunk)
+    return tuple(islice(found, MOST_TERMS))
+
+
+def _of_any_script(chunk: str) -> Iterator[str]:
     for word in regex(_WORD).finditer(chunk):
         if run := word[1]:
-            found += run
-            found += (run[start : start + 2] for start in range(len(run) - 1))
+            run = run[: MOST_TERMS // 2]  # so that the limit leaves room for its pairs
+            yield from run
+            yield from (run[start : start + 2] for start in range(len(run) - 1))
         else:
-            found += _of_word(word[0])
-    return tuple(found)
+            yield from _of_word(word[0])
 
 
 def _is_ascii_or_sign(character: str) -> bool:
