@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
-from ultimatethinking.prose.terms import terms
+from ultimatethinking.prose.terms import BATCH_BYTES, WAITING_BYTES, terms
 from ultimatethinking.store.base import SessionKey
 from ultimatethinking.store.cards.model import (
     BATCH,
@@ -38,6 +38,13 @@ _RECOUNT = """
     INSERT INTO thinking_term_counts SELECT %s, * FROM unnest(%s::bigint[], %s::bigint[])
     ON CONFLICT (workspace_digest, term)
     DO UPDATE SET cards = thinking_term_counts.cards + excluded.cards"""
+# The waiting cards of some workspaces that start within so many bytes, from one end of the queue.
+_FIRST_BYTES = """row = ANY(ARRAY(
+    SELECT row FROM (
+        SELECT row,
+            sum(octet_length(text)) OVER (ORDER BY row {order}) - octet_length(text) AS ahead
+        FROM thinking_cards WHERE workspace_digest = ANY(%s) AND terms IS NULL
+    ) AS queue WHERE ahead < {most}))"""
 # Whoever changes a workspace's term counts takes this lock, so that two never deadlock on them.
 _COUNTS_LOCK = int.from_bytes(b"card")
 
@@ -55,18 +62,26 @@ def card_values(key: SessionKey, changes: CardChanges) -> list[tuple[object, ...
     ]
 
 
-def update(db: Connection, key: SessionKey, changes: CardChanges, version: int) -> None:
-    """`version` is the session's: one whose chain is long is indexed at every so many writes."""
+def update(
+    db: Connection, key: SessionKey, changes: CardChanges, version: int, *, whole: bool, saved: bool
+) -> None:
+    """`version` is the session's: one whose chain is long is indexed at every so many writes.
+
+    `whole` says that these are all of a session's cards, which do not wait for later batches.
+    `saved` says that the caller has run SAVE for them.
+    """
     workspace = workspace_digest(key.workspace)
     if changes.replaces_goal:
         _remove(db, "session = ANY(%s) AND chain IS NULL", [session_digest(key)])
-    if changes.cards:
+    if changes.cards and not saved:
         with db.cursor() as cursor:
             cursor.executemany(SAVE, card_values(key, changes))
     if changes.adds_dead_end:
         _stamp(db, workspace)
-    if changes.starts_chain or len(changes.cards) >= BATCH or version % BATCH == 0:
-        _index_waiting(db, workspace)
+    size = sum(len(encode(card.text)) for card in changes.cards)
+    is_due = changes.starts_chain or len(changes.cards) >= BATCH or version % BATCH == 0
+    if is_due or _fills_a_batch(db, workspace, size):
+        _index_waiting(db, workspace, BATCH_BYTES + size if whole else BATCH_BYTES)
 
 
 def remove(db: Connection, sessions: list[UUID]) -> None:
@@ -147,7 +162,8 @@ class Reader:
         if (path := selection.path) is not None:
             wanted["paths && %s::bigint[]"] = _array(_hash(w, path) for w in self._workspaces)
         if selection.waiting:
-            wanted["terms IS NULL"] = None
+            # Whoever asks for waiting cards reads their terms, so a long queue is cut short.
+            wanted[_FIRST_BYTES.format(order="DESC", most=WAITING_BYTES)] = self._workspaces
         return wanted
 
 
@@ -158,18 +174,30 @@ def _stored_card(row: Sequence[Any]) -> StoredCard:
     return StoredCard(number, decode(workspace), decode(session_id), card, indexed)
 
 
-def _index_waiting(db: Connection, workspace: UUID) -> None:
-    """It waits for no other writer. What it must skip is indexed the next time."""
+def _fills_a_batch(db: Connection, workspace: UUID, added_bytes: int) -> bool:
+    """Small cards fill one by their number first, so they are spared the query."""
+    if added_bytes * BATCH <= BATCH_BYTES:
+        return False
+    waiting = db.execute(
+        "SELECT sum(octet_length(text)) >= %s FROM thinking_cards "
+        "WHERE workspace_digest = %s AND terms IS NULL",
+        [BATCH_BYTES, workspace],
+    )
+    return bool(waiting.fetchall()[0][0])
+
+
+def _index_waiting(db: Connection, workspace: UUID, most_bytes: int) -> None:
+    """Index one batch, oldest first. It waits for no other writer, and leaves the rest waiting."""
     lock = db.execute("SELECT pg_try_advisory_xact_lock(%s, %s)", _counts_lock(workspace))
     if not lock.fetchall()[0][0]:
         return
     rows = db.execute(
-        "SELECT row, text FROM thinking_cards WHERE workspace_digest = %s AND terms IS NULL "
-        "FOR UPDATE SKIP LOCKED",
-        [workspace],
+        "SELECT row, text FROM thinking_cards "
+        f"WHERE {_FIRST_BYTES.format(order='ASC', most=most_bytes)} FOR UPDATE SKIP LOCKED",
+        [[workspace]],
         binary=True,
     ).fetchall()
-    if len(rows) > BATCH:
+    if len(rows) > BATCH or most_bytes > BATCH_BYTES:
         db.patience = BULK_ANSWER_SECONDS
     cards = {row: terms(decode(text)) for row, text in rows}
     hashes = {term: _hash(workspace, term) for term in set().union(*cards.values())}

@@ -23,4 +23,4 @@ def rebuild_derived(db: Connection) -> None:
         )
         if derived := derive(key, [events for (events,) in rows.fetchall()]):
             index.add(db, session, derived.thoughts)
-            cards.update(db, key, derived.cards, version=0)
+            cards.update(db, key, derived.cards, version=0, whole=True, saved=False)

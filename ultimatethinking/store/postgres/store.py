@@ -191,14 +191,14 @@ class _Log:
             db.patience = BULK_ANSWER_SECONDS
             index.add(db, session, commit.added)
         changes = commit.cards
-        if len(changes.cards) == 1 and not (changes.replaces_goal or changes.adds_dead_end):
+        saved = len(changes.cards) == 1 and not (changes.replaces_goal or changes.adds_dead_end)
+        if saved:
             statement += f", card AS ({cards.SAVE})"
             values += cards.card_values(self._key, changes)[0]
-            changes = changes._replace(cards=())
         values += session, position.version, position.serial, commit.entry
         db.execute(f"{statement} {_INSERT_ENTRY}", values)
         index.set_statuses(db, session, statuses)
-        cards.update(db, self._key, changes, position.version)
+        cards.update(db, self._key, changes, position.version, whole=commit.imported, saved=saved)
         if commit.checkpoint:
             db.execute(
                 "INSERT INTO thinking_checkpoints VALUES (%s, %s, %s) ON CONFLICT (session) "

@@ -37,7 +37,7 @@ def work_off_some(db: sqlite3.Connection) -> None:
     )
     for session, workspace, session_id in waiting.fetchall():
         if derived := derive_session(db, session, SessionKey(workspace, session_id)):
-            cards.update(db, session, workspace, derived.cards)
+            cards.update(db, session, workspace, derived.cards, whole=True)
         db.execute("DELETE FROM backlog WHERE session = ?", (session,))
         if time.monotonic() >= deadline:
             return

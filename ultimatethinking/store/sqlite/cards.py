@@ -8,10 +8,13 @@ import hashlib
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import cached_property, lru_cache
+from operator import itemgetter
+from typing import TypeVar
 
-from ultimatethinking.prose.terms import terms
+from ultimatethinking.prose.terms import BATCH_BYTES, WAITING_BYTES, terms
 from ultimatethinking.store.cards.model import (
     BATCH,
     Card,
@@ -26,6 +29,8 @@ from ultimatethinking.store.cards.model import (
 from ultimatethinking.store.sqlite import steps
 from ultimatethinking.store.sqlite.damage import Damage
 
+T = TypeVar("T")
+
 DEAD_END_STAMP = "SELECT dead_end_stamp FROM cards_indexed"
 _MARK = "(SELECT through FROM cards_indexed)"  # later rows wait for their terms to be indexed
 _SAVE = """
@@ -33,9 +38,16 @@ _SAVE = """
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (session, id)
     DO UPDATE SET role = excluded.role, pinned = excluded.pinned, state = excluded.state"""
 _ROW = "SELECT row FROM cards WHERE session = ? AND id = ?"
+_WAITING_BYTES = f"""
+    SELECT (SELECT total(length(CAST(text AS BLOB))) FROM cards WHERE row > {_MARK}) + (
+        SELECT total(length(CAST(text AS BLOB))) FROM thoughts
+        WHERE row > (SELECT steps_through FROM cards_indexed) AND at IS NOT NULL)"""
 
 
-def update(db: sqlite3.Connection, session: int, workspace: str, changes: CardChanges) -> None:
+def update(
+    db: sqlite3.Connection, session: int, workspace: str, changes: CardChanges, *, whole: bool
+) -> None:
+    """`whole` says that these are all of a session's cards, which do not wait for later batches."""
     scope = _scope(workspace)
     if changes.starts_chain:
         index_waiting(db)
@@ -51,20 +63,32 @@ def update(db: sqlite3.Connection, session: int, workspace: str, changes: CardCh
             db.executemany("INSERT OR IGNORE INTO card_paths VALUES (?, ?, ?)", paths)
     if changes.adds_dead_end:
         _stamp(db)
-    if db.execute(f"SELECT 1 FROM cards WHERE row >= {_MARK} + {BATCH} LIMIT 1").fetchall():
-        index_waiting(db)
+    size = sum(len(card.text.encode()) for card in changes.cards)
+    many = db.execute(f"SELECT 1 FROM cards WHERE row >= {_MARK} + {BATCH} LIMIT 1").fetchall()
+    if many or fills_a_batch(db, size):
+        index_waiting(db, BATCH_BYTES + size if whole else BATCH_BYTES)
 
 
-def index_waiting(db: sqlite3.Connection) -> None:
+def fills_a_batch(db: sqlite3.Connection, added_bytes: int) -> bool:
+    """Small cards fill one by their number first, so they are spared the query."""
+    if added_bytes * BATCH <= BATCH_BYTES:
+        return False
+    return bool(db.execute(_WAITING_BYTES).fetchall()[0][0] >= BATCH_BYTES)
+
+
+def index_waiting(db: sqlite3.Connection, most_bytes: int = BATCH_BYTES) -> None:
+    """Index one batch, oldest first. The rest go on waiting, so that other writers get a turn."""
     _make_waiting_steps(db)
-    rows = db.execute(f"SELECT row, scope, text FROM cards WHERE row > {_MARK}").fetchall()
+    query = f"SELECT row, scope, text FROM cards WHERE row > {_MARK} ORDER BY row"
+    with closing(db.execute(query)) as waiting:
+        rows = list(_first_bytes(waiting, most_bytes, itemgetter(2)))
     if not rows:
         return
     cards = [(row, scope, " ".join(terms(text))) for row, scope, text in rows]
     db.executemany("UPDATE cards SET terms = ?2 WHERE row = ?1", [card[::2] for card in cards])
     db.executemany("INSERT INTO card_terms (rowid, terms) VALUES (?, ?)", _scoped(cards))
     _recount(db, cards, +1)
-    db.execute("UPDATE cards_indexed SET through = (SELECT max(row) FROM cards)")
+    db.execute("UPDATE cards_indexed SET through = ?", rows[-1][:1])
 
 
 def remove(db: sqlite3.Connection, sessions: Sequence[int]) -> None:
@@ -100,17 +124,23 @@ class Reader:
 
     def select(self, selection: Selection) -> list[StoredCard]:
         conditions, values = _conditions(selection, self._in_scope)
+        # In the order of rows SQLite need not sort, and so reads no more than is taken.
+        order = "row DESC" if selection.waiting else "at DESC, row DESC"
         rows = self._db.execute(
             "SELECT row, workspace, sessions.id, terms, "
             "cards.id, chain, at, text, role, pinned, imported, state "
             f"FROM cards CROSS JOIN sessions USING (session) WHERE {' AND '.join(conditions)} "
-            "ORDER BY at DESC, row DESC LIMIT ?",
+            f"ORDER BY {order} LIMIT ?",
             [*values, -1 if selection.most is None else selection.most],
         )
         try:
-            found = [StoredCard(r[0], r[1], r[2], unpack_card(*r[4:]), r[3]) for r in rows]
-        except (ValueError, TypeError) as error:
+            # Whoever asks for waiting cards reads their terms, so a long queue is cut short.
+            taken = _first_bytes(rows, WAITING_BYTES, itemgetter(7)) if selection.waiting else rows
+            found = [StoredCard(r[0], r[1], r[2], unpack_card(*r[4:]), r[3]) for r in taken]
+        except (ValueError, TypeError, AttributeError) as error:
             raise Damage from error
+        finally:
+            rows.close()
         if selection.wants_notable or selection.rows is not None:
             return found
         found += (s for s in self._waiting_steps if selection.admits(s))
@@ -142,6 +172,15 @@ class Reader:
             (query, most),
         )
         return [row for (row,) in rows]
+
+
+def _first_bytes(rows: Iterable[T], most: int, text_of: Callable[[T], str]) -> Iterator[T]:
+    """The rows that start within the first `most` bytes of their texts."""
+    for row in rows:
+        yield row
+        most -= len(text_of(row).encode())
+        if most <= 0:
+            return
 
 
 def _values(session: int, scope: str, card: Card) -> tuple[object, ...]:

@@ -17,7 +17,7 @@ def rebuild_derived(db: sqlite3.Connection) -> None:
     for session, *name in db.execute("SELECT session, workspace, id FROM sessions").fetchall():
         if derived := derive_session(db, session, SessionKey(*name)):
             index.update(db, session, derived.thoughts, {})
-            cards.update(db, session, name[0], derived.cards)
+            cards.update(db, session, name[0], derived.cards, whole=True)
 
 
 def derive_session(db: sqlite3.Connection, session: int, key: SessionKey) -> Derived | None:

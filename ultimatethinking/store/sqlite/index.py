@@ -1,7 +1,7 @@
 """The search index: a row for each thought, and trigrams of the rows up to a mark.
 
 Trigrams are added a batch at a time, since one at a time would cost more than the rest of a
-call. A search scans the few rows past the mark.
+call. A search scans the few rows past the mark, and those too long to index under the write lock.
 """
 
 import sqlite3
@@ -12,6 +12,10 @@ from ultimatethinking.store.search import Hit, IndexRow, Query, Workspaces, name
 
 LATEST_FIRST = "recency DESC, written_ns DESC"  # the order of sessions
 _BATCH = 256
+_BATCH_LENGTH = 500_000  # characters, on average: long rows come in smaller batches
+_LONGEST_INDEXED = 100_000
+# The one trigram of a longer row. No folded text has it, since it is in capitals.
+_TOO_LONG = "BIG"
 _MOST_TRIGRAMS = 12
 _MARK = "(SELECT through FROM indexed)"
 
@@ -33,6 +37,7 @@ def update(
         )
         last_row = inserted.lastrowid or 0
         batch_is_full |= last_row % _BATCH == 0
+        batch_is_full |= last_row % (1 + _BATCH_LENGTH // (1 + len(row.folded))) == 0
     if statuses:
         db.executemany(
             "UPDATE thoughts SET status = ? WHERE session = ? AND number = ?",
@@ -40,8 +45,9 @@ def update(
         )
     if batch_is_full:
         db.execute(
-            f"INSERT INTO trigrams (rowid, folded) SELECT row, folded FROM thoughts "
-            f"WHERE row > {_MARK}"
+            "INSERT INTO trigrams (rowid, folded) "
+            f"SELECT row, iif(length(folded) > ?, ?, folded) FROM thoughts WHERE row > {_MARK}",
+            (_LONGEST_INDEXED, _TOO_LONG),
         )
         db.execute("UPDATE indexed SET through = (SELECT max(row) FROM thoughts)")
     return last_row
@@ -54,12 +60,17 @@ def empty(db: sqlite3.Connection) -> None:
 
 
 def remove(db: sqlite3.Connection, sessions: Sequence[int]) -> None:
+    # A delete must repeat what was indexed. The index is asked, as format 1 indexed any length.
+    (too_long,) = db.execute(
+        "SELECT json_group_array(rowid) FROM trigrams WHERE trigrams MATCH ?", (_TOO_LONG,)
+    ).fetchone()
     had_trigrams = 0
     for session in sessions:
         had_trigrams += db.execute(
-            "INSERT INTO trigrams (trigrams, rowid, folded) SELECT 'delete', row, folded "
+            "INSERT INTO trigrams (trigrams, rowid, folded) "
+            "SELECT 'delete', row, iif(row IN (SELECT value FROM json_each(?)), ?, folded) "
             f"FROM thoughts WHERE session = ? AND row <= {_MARK} ORDER BY row",
-            (session,),
+            (too_long, _TOO_LONG, session),
         ).rowcount
         db.execute("DELETE FROM thoughts WHERE session = ?", (session,))
     if had_trigrams:
@@ -103,7 +114,7 @@ def matching(query: Query) -> tuple[str, dict[str, str | None]]:
     if query.tag:
         conditions.append("tags != '' AND instr(tags, :tag)")
     if keyword and len(keyword) >= 3:
-        values["trigrams"] = _trigram_query(keyword)
+        values["trigrams"] = f"({_trigram_query(keyword)}) OR {_TOO_LONG}"
         conditions.append(
             "row IN (SELECT rowid FROM trigrams WHERE trigrams MATCH :trigrams "
             f"UNION ALL SELECT row FROM thoughts WHERE row > {_MARK}) AND instr(folded, :keyword)"

@@ -277,8 +277,9 @@ class _Log:
         step = steps.plain_step(commit)
         last_row = index.update(self._db, self.session, commit.added, commit.statuses, step)
         if not step:
-            cards.update(self._db, self.session, self._key.workspace, commit.cards)
-        elif last_row % BATCH == 0:
+            workspace = self._key.workspace
+            cards.update(self._db, self.session, workspace, commit.cards, whole=commit.imported)
+        elif last_row % BATCH == 0 or cards.fills_a_batch(self._db, len(step.text.encode())):
             cards.index_waiting(self._db)
         self._position = position
         self.appended += len(commit.entry)
