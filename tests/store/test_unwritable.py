@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,10 @@ from pathlib import Path
 import pytest
 
 from tests.harness import COMMAND
+from tests.store.test_damage import pages, sound, spoil, store  # noqa: F401
+from ultimatethinking.store.sqlite import repair
+
+# ruff: noqa: F811
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and modes")
 
@@ -27,9 +32,13 @@ def on_read_only_disk(store):
     return ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
 
-def ask(prefix, store, *words):
+def attempt(prefix, store, *words):
     command = [*prefix, *COMMAND, *words, "--dir", store]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+def ask(prefix, store, *words):
+    result = attempt(prefix, store, *words)
     assert (result.returncode, result.stderr) == (0, "")
     return json.loads(result.stdout)
 
@@ -55,3 +64,42 @@ def test_an_older_format_is_read_and_left_as_it_is(tmp_path, disk):
     shutil.copy(FORMAT_1, backup)
     assert ask(disk(backup), backup, "sessions", "--json")
     assert (backup / "ledger.db").read_bytes() == FORMAT_1.read_bytes()
+
+
+@pytest.mark.parametrize("disk", [on_full_disk, on_read_only_disk])
+@pytest.mark.parametrize("table", ["trigrams_data", "thoughts"])
+def test_a_damaged_index_is_rebuilt_in_memory(store, disk, table):
+    for page in pages(store, table):
+        spoil(store, page)
+    before = (store / "ledger.db").read_bytes()
+    result = attempt(disk(store), store, "search", "zebra", "--json")
+    assert result.returncode == 0, result.stderr
+    assert len(json.loads(result.stdout)) == 301
+    assert (store / "ledger.db").read_bytes() == before
+
+
+def test_so_it_is_when_the_disk_fills_during_the_repair(new_agent, store, monkeypatch):
+    def no_room(*_):
+        error = sqlite3.OperationalError("database or disk is full")
+        error.sqlite_errorcode = sqlite3.SQLITE_FULL
+        raise error
+
+    for page in pages(store, "trigrams_data"):
+        spoil(store, page)
+    agent = new_agent(store, workspace="team")
+    with monkeypatch.context() as patch:
+        patch.setattr(repair, "rebuild_in_place", no_room)
+        assert "Another zebra" in str(
+            agent.call("search_thoughts", keyword="zebra", sessionId="other")
+        )
+    agent.think("A later zebra.", 2, sessionId="other")
+    assert "later zebra" in str(agent.call("search_thoughts", keyword="zebra", sessionId="other"))
+    assert not list(store.glob("*.damaged*"))
+
+
+@pytest.mark.parametrize("disk", [on_full_disk, on_read_only_disk])
+def test_with_a_damaged_log_the_advice_keeps_the_file(store, disk):
+    spoil(store, pages(store, "entries")[5])
+    result = attempt(disk(store), store, "export", "s")
+    assert result.returncode == 2
+    assert "use a copy of it on another disk" in result.stderr

@@ -64,7 +64,8 @@ class Database:
                     if connection.in_transaction:
                         connection.execute("ROLLBACK")
             except (sqlite3.Error, OSError) as error:
-                raise self._explain(error) from error
+                explained = self._mend(write=write) if is_damage(error) else self._explain(error)
+                raise explained from error
 
     def peek(self, query: str, values: Sequence[object] = ()) -> tuple[object, ...] | None:
         """One row, at a third of the cost of a transaction, to see whether anything has changed.
@@ -98,21 +99,26 @@ class Database:
                 self._connection = None
 
     def _begin(self, *, write: bool) -> sqlite3.Connection:
+        if not (write or self._connection) and self._snapshot.stands_in():
+            return self._begin_on_snapshot()
         while True:
             try:
                 connection = self._connection or self._connect()
             except sqlite3.Error as error:
                 if write or error_code(error) not in _UNWRITABLE:
                     raise
-                connection = self._snapshot.connection()
-                connection.execute("BEGIN")
-                return connection
+                return self._begin_on_snapshot()
             # A deferred write would fail, not wait, if another process wrote since its read.
             _patiently(connection, "BEGIN IMMEDIATE" if write else "BEGIN")
             # Only now, since the file may have been replaced while this waited for the lock.
             if self._present_inode() == self._inode:
                 return connection
             self.close()
+
+    def _begin_on_snapshot(self) -> sqlite3.Connection:
+        connection = self._snapshot.connection()
+        connection.execute("BEGIN")
+        return connection
 
     def _connect(self) -> sqlite3.Connection:
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
@@ -194,11 +200,6 @@ class Database:
             return None
 
     def _explain(self, error: sqlite3.Error | OSError) -> StoreError:
-        if is_damage(error):
-            if self._rebuild():
-                logger.warning("An index of %s was damaged, and has been rebuilt.", self.path)
-                return StoreRepaired(f"An index of {self.path} was rebuilt. Send the call again.")
-            return self._set_aside()
         if "no such module: fts5" in str(error) or "no such tokenizer" in str(error):
             return StoreError(
                 "This Python's SQLite was built without FTS5, the full-text search that storing "
@@ -214,13 +215,32 @@ class Database:
         cause = error.strerror if isinstance(error, OSError) else error
         return StoreError(f"Cannot use {self.path} ({cause}), so nothing changed. {advice}")
 
-    def _rebuild(self) -> bool:
+    def _mend(self, *, write: bool) -> StoreError:
+        """Deal with damage by the mildest means that the logs and the disk allow."""
+        try:
+            if not self._connection:  # The damage was met in the snapshot.
+                return self._rebuild_snapshot() or self._set_aside(then_read=False)
+            if not self._rebuild(self._connection):
+                return self._set_aside(then_read=not write)
+        except sqlite3.Error as error:
+            can_read_around = not write and error_code(error) in _UNWRITABLE
+            return (can_read_around and self._rebuild_snapshot()) or self._explain(error)
+        logger.warning("An index of %s was damaged, and has been rebuilt.", self.path)
+        return StoreRepaired(f"An index of {self.path} was rebuilt. Send the call again.")
+
+    def _rebuild_snapshot(self) -> StoreRepaired | None:
+        """For a disk that takes no writes. None if a log is damaged."""
+        self.close()
+        with suppress(OSError, sqlite3.Error):
+            if self._snapshot.rebuild():
+                logger.warning("An index of %s is damaged, and was rebuilt in memory.", self.path)
+                return StoreRepaired(f"An index of {self.path} was rebuilt. Send the call again.")
+        return None
+
+    def _rebuild(self, connection: sqlite3.Connection) -> bool:
         """Mend the file where it lies, if only what follows from the logs is damaged."""
         from ultimatethinking.store.sqlite.repair import rebuild_in_place
 
-        connection = self._connection
-        if not connection:
-            return False
         try:
             connection.rollback()
             _patiently(connection, "BEGIN IMMEDIATE")
@@ -234,7 +254,7 @@ class Database:
             if is_damage(error):
                 return False
             self.close()
-            raise self._explain(error) from error
+            raise
         try:
             _patiently(connection, "VACUUM")
         except sqlite3.Error as error:
@@ -242,9 +262,11 @@ class Database:
         self.close()
         return True
 
-    def _set_aside(self) -> StoreError:
+    def _set_aside(self, *, then_read: bool) -> StoreError:
+        """`then_read` asks for the snapshot to be tried, if the disk does not allow this."""
         try:
             if self._present_inode() != self._inode:
+                self.close()
                 return StoreError(f"{self.path} was damaged and replaced. Send the call again.")
             if os.name == "nt":
                 self.close()  # elsewhere, closing first would write the journal into the file
@@ -253,12 +275,14 @@ class Database:
             set_aside(self.path, moved, companions=("-wal", "-shm"))
             self._create_file()  # Or a command that only reads would make do with the mirrors.
         except OSError as error:
-            return StoreError(
-                f"{self.path} is damaged and cannot be set aside ({error.strerror}). "
-                "Move it out of the directory, then send the call again."
-            )
-        finally:
             self.close()
+            # Never advise moving the file by hand: nothing would then be salvaged from it.
+            return (then_read and self._rebuild_snapshot()) or StoreError(
+                f"{self.path} is damaged and cannot be mended there ({error.strerror}). "
+                "Free some space, make the directory writable, or use a copy of it on another "
+                "disk. Then send the call again."
+            )
+        self.close()
         return StoreError(
             f"{self.path} was damaged and is set aside as {moved.name}. "
             "Send the call again: what can be read of it, and of the JSON mirrors, will be loaded."

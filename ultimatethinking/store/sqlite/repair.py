@@ -1,7 +1,7 @@
 """Reads the logs out of a damaged database, and builds a sound one from them."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +16,7 @@ from ultimatethinking.store.sqlite.pages import rows_on_pages
 from ultimatethinking.store.sqlite.schema import migrate
 
 Row = tuple[Any, ...]
+Opener = Callable[[], sqlite3.Connection]
 
 # How many rows in a row may be unreadable before the rest of a table is given up.
 _LONGEST_GAP = 20_000
@@ -58,6 +59,10 @@ class Rescue:
     has_every_session: bool = False
     _names: set[SessionKey] = field(default_factory=set)
 
+    @property
+    def is_whole(self) -> bool:
+        return self.has_every_session and all(log.is_whole for log in self.logs.values())
+
     def log(self, session: int) -> RescuedLog:
         return self.logs.setdefault(session, RescuedLog())
 
@@ -72,7 +77,7 @@ class Rescue:
 
 def rescue_file(path: Path) -> Rescue:
     """All that can be read of a file that was set aside, which is not changed."""
-    found = _query(path)
+    found = _query(_read_only(path))
     with suppress(OSError):
         for rowid, row in rows_on_pages(path):
             _add_loose_row(found, rowid, row)
@@ -94,11 +99,14 @@ def _is_session(row: Row) -> bool:
     return _has_types(row[1:], *_SESSION_TYPES) or _has_types(row[1:], *_SESSION_TYPES, int)
 
 
-def _query(path: Path) -> Rescue:
+def _read_only(path: Path) -> Opener:
+    return lambda: sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
+
+
+def _query(open_file: Opener) -> Rescue:
     """What SQLite can read, on a connection of its own: one that has met damage cannot write."""
     found = Rescue()
-    uri = f"{path.as_uri()}?mode=ro"
-    with suppress(*_UNREADABLE), closing(sqlite3.connect(uri, uri=True)) as db:
+    with suppress(*_UNREADABLE), closing(open_file()) as db:
         # With this, SQLite reads a file that is shorter than its header says.
         db.execute("PRAGMA writable_schema = ON")
         sessions = _Table(db, "sessions")
@@ -151,8 +159,8 @@ def rebuild_in_place(db: sqlite3.Connection, path: Path) -> bool:
     Dropping a table would walk its damaged pages, so the tables are struck from the schema
     instead. Their pages stay in the file until a VACUUM.
     """
-    found = _query(path)
-    if not (found.has_every_session and all(log.is_whole for log in found.logs.values())):
+    found = _query(_read_only(path))
+    if not found.is_whole:
         return False
     db.execute("PRAGMA writable_schema = ON")
     try:
@@ -162,6 +170,15 @@ def rebuild_in_place(db: sqlite3.Connection, path: Path) -> bool:
     migrate(db, 0)
     restore_whole_logs(db, found)
     return True
+
+
+def rebuild_into(db: sqlite3.Connection, open_file: Opener) -> bool:
+    """If every log of the file is whole, fill an empty database from them."""
+    found = _query(open_file)
+    if found.is_whole:
+        migrate(db, 0)
+        restore_whole_logs(db, found)
+    return found.is_whole
 
 
 class _Table:
