@@ -1,4 +1,7 @@
-"""Runs checks so that none of them, however broken, can lose a thought."""
+"""Runs checks so that none of them, however broken, can lose a thought.
+
+A failure of the store is not the check's. It ends the call, which the dispatcher refuses or redoes.
+"""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,7 +11,7 @@ from typing import TypeVar
 
 from ultimatethinking.checks.outdated_run import OutdatedRun
 from ultimatethinking.checks.stale_premise import StalePremise
-from ultimatethinking.errors import where
+from ultimatethinking.errors import StoreError, where
 from ultimatethinking.ledger.events import ThoughtChecked
 from ultimatethinking.ledger.kinds import Kind
 from ultimatethinking.ledger.model import Json, Node
@@ -22,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 C = TypeVar("C", bound=Check)
 
+_BUILT_IN = "ultimatethinking.checks."
 _MESSAGE_LENGTH = 500
 _MOST_ABOUT = 20
 
@@ -55,7 +59,7 @@ class CheckRunner:
                 if (note := check.note(view, thought)) is not None:
                     memos[check.code] = note
             except Exception as error:
-                _report(check, error)
+                _skip(check, error)
         return _event(view, node, found, memos, most)
 
     def again(self, view: View, node: Node) -> ThoughtChecked | None:
@@ -74,7 +78,7 @@ class CheckRunner:
                 for node, note in check.renew(view, arrived):
                     yield ThoughtChecked(node.id, memos={check.code: note})
             except Exception as error:
-                _report(check, error)
+                _skip(check, error)
 
     def on_receipts(self, view: View, node: Node) -> ThoughtChecked | None:
         """The event that logs which of the thought's runs have become outdated."""
@@ -111,11 +115,14 @@ def _collect(checks: Iterable[C], most: int, run: Callable[[C], Iterable[Finding
                     {"code": check.code, "level": check.level, "about": about, "message": message}
                 )
         except (Exception, SystemExit) as error:
-            _report(check, error)
+            _skip(check, error)
     return found
 
 
-def _report(check: Check, error: BaseException) -> None:
+def _skip(check: Check, error: BaseException) -> None:
+    # Only built-in checks can reach the store, so such an error from a plug-in is its own.
+    if isinstance(error, StoreError) and type(check).__module__.startswith(_BUILT_IN):
+        raise error
     logger.error("The check %s failed and was skipped: %s", check.code, where(error))
 
 

@@ -159,3 +159,18 @@ def test_a_pooler_in_transaction_mode_is_named(postgres, database_url, store_at)
             assert "PgBouncer in transaction mode" in str(error)
         else:
             pytest.skip("this PgBouncer keeps track of prepared statements")
+
+
+def test_once_a_pooler_has_been_seen_it_explains_strange_failures():
+    errors = pytest.importorskip("psycopg.errors")
+    from ultimatethinking.store.postgres.failures import Diagnosis
+
+    diagnosis = Diagnosis()
+
+    def said(kind):
+        return str(diagnosis.failed(kind(), connected=True))
+
+    assert "DatatypeMismatch" in said(errors.DatatypeMismatch)
+    assert "PgBouncer" in said(errors.ProtocolViolation)
+    assert "PgBouncer" in said(errors.DatatypeMismatch)
+    assert "disk is full" in said(errors.DiskFull)

@@ -17,6 +17,7 @@ from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 
+from ultimatethinking.errors import StoreError
 from ultimatethinking.store.postgres import failures
 
 T = TypeVar("T")
@@ -35,6 +36,10 @@ class Connection(psycopg.Connection[Any]):
     """Gives up on a database that has frozen, which TCP alone would never notice."""
 
     patience = ANSWER_SECONDS
+    diagnosis: failures.Diagnosis  # its Connector's
+
+    def explain(self, error: psycopg.Error) -> StoreError:
+        return self.diagnosis.failed(error, connected=not self.closed)
 
     def wait(self, gen: PQGen[T], interval: float = 0.1, timeout: float | None = None) -> T:
         started = time.monotonic()
@@ -51,6 +56,7 @@ class Connector:
     def __init__(self, url: str) -> None:
         self._parameters = _parse(url)
         self._silent_until = 0.0
+        self._diagnosis = failures.Diagnosis()
 
     def connect(self) -> Connection:
         if time.monotonic() < self._silent_until:
@@ -64,6 +70,7 @@ class Connector:
             raise failures.cannot_connect(error) from None
         except ValueError:
             raise failures.bad_url() from None
+        connection.diagnosis = self._diagnosis
         try:
             connection.execute(
                 f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'; "
@@ -73,7 +80,7 @@ class Connector:
                 "WHERE current_setting('synchronous_commit') = 'off'"
             )
         except psycopg.Error as error:
-            explained = failures.failed(error, connected=not connection.closed)
+            explained = connection.explain(error)
             connection.close()
             raise explained from None
         return connection

@@ -86,7 +86,7 @@ class Database:
             if version < max(schema.MIGRATIONS):  # a new connection migrates it
                 raise _Stale(failures.unchanged("it is being restored", "Send the call again."))
         except psycopg.Error as error:
-            explained = failures.failed(error, connected=not connection.closed)
+            explained = connection.explain(error)
             stale = connection.closed or isinstance(error, psycopg.errors.UndefinedTable)
             connection.close()
             raise (_Stale(explained) if stale else explained) from None
@@ -114,7 +114,7 @@ def _explained(connection: Connection) -> Iterator[None]:
     try:
         yield
     except psycopg.Error as error:
-        raise failures.failed(error, connected=not connection.closed) from None
+        raise connection.explain(error) from None
 
 
 def _commit(connection: Connection, writing: Sequence[SessionKey]) -> None:

@@ -38,10 +38,14 @@ _CONNECTION_FAILURES = (
 _GRANT = "Give the role a schema in which it may create and change tables."
 _POOLER = "a pooler such as PgBouncer in transaction mode shares its connections"
 _NO_POOLER = "Connect directly, or set the pooler to session mode."
+# A statement prepared on one server connection is, on the next, already there, missing, or another
+# client's, which takes other values.
+_SIGNS_OF_A_POOLER = (
+    errors.DuplicatePreparedStatement,
+    errors.InvalidSqlStatementName,
+    errors.ProtocolViolation,
+)
 _STATEMENT_FAILURES = (
-    # A statement prepared on one server connection is missing on the next, or already there.
-    (errors.DuplicatePreparedStatement, _POOLER, _NO_POOLER),
-    (errors.InvalidSqlStatementName, _POOLER, _NO_POOLER),
     (errors.LockNotAvailable, "another writer keeps it locked", "Send the call again."),
     (errors.DeadlockDetected, "another writer keeps it locked", "Send the call again."),
     (errors.DiskFull, "its disk is full", "Free some space, then send the call again."),
@@ -64,15 +68,25 @@ def cannot_connect(error: psycopg.Error) -> StoreError:
     return unchanged("no connection", f"Check that it is running, and check {URL_VARIABLE}.")
 
 
-def failed(error: psycopg.Error, *, connected: bool) -> StoreError:
-    if isinstance(error, Unanswered):
-        return unanswered()
-    if not connected:
-        return unchanged("the connection was lost", _WHEN_BACK)
-    for kind, cause, advice in _STATEMENT_FAILURES:
-        if isinstance(error, kind):
-            return unchanged(cause, advice)
-    return unchanged(type(error).__name__, "See the database's log, then send the call again.")
+class Diagnosis:
+    """Explains the failed statements of all the connections to one database."""
+
+    def __init__(self) -> None:
+        self._has_seen_pooler = False
+
+    def failed(self, error: psycopg.Error, *, connected: bool) -> StoreError:
+        if isinstance(error, Unanswered):
+            return unanswered()
+        if not connected:
+            return unchanged("the connection was lost", _WHEN_BACK)
+        for kind, cause, advice in _STATEMENT_FAILURES:
+            if isinstance(error, kind):
+                return unchanged(cause, advice)
+        # Running another client's statement can fail in any way, so the pooler is remembered.
+        self._has_seen_pooler |= isinstance(error, _SIGNS_OF_A_POOLER)
+        if self._has_seen_pooler:
+            return unchanged(_POOLER, _NO_POOLER)
+        return unchanged(type(error).__name__, "See the database's log, then send the call again.")
 
 
 def unanswered() -> StoreError:

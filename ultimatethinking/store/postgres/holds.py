@@ -10,7 +10,6 @@ from contextlib import suppress
 import psycopg
 
 from ultimatethinking.store.base import SessionKey
-from ultimatethinking.store.postgres import failures
 from ultimatethinking.store.postgres.connections import Connection, Connector
 from ultimatethinking.store.postgres.encoding import hold_lock
 
@@ -34,7 +33,7 @@ class Holds:
                     _advisory(connection, "advisory_lock_shared", held)
                 return self._take(connection, key, alone)
             except psycopg.Error as error:
-                explained = failures.failed(error, connected=not connection.closed)
+                explained = connection.explain(error)
                 self._disconnect()
                 raise explained from None
 
