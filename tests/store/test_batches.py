@@ -8,8 +8,14 @@ import pytest
 from tests.store.commits import KEY, append, found, row
 from tests.store.test_cards import card
 from ultimatethinking.config import Settings
-from ultimatethinking.prose.terms import BATCH_BYTES, WAITING_BYTES, terms
-from ultimatethinking.store.cards.model import ANY_TERM, CardChanges, Selection
+from ultimatethinking.prose.terms import terms
+from ultimatethinking.store.cards.model import (
+    ANY_TERM,
+    BATCH_BYTES,
+    WAITING_BYTES,
+    CardChanges,
+    Selection,
+)
 from ultimatethinking.store.factory import open_store
 from ultimatethinking.store.sqlite import index
 

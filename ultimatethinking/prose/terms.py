@@ -19,12 +19,6 @@ from ultimatethinking.prose.text import normalize
 # Only the start of a very long text is read: about 5,000 words, or 6,000 characters of Chinese.
 MOST_CHARACTERS = 32_000
 MOST_TERMS = 12_000
-# How much text a store reads as terms under one lock. Even with no word twice, it takes well under
-# the time for which another writer waits.
-BATCH_BYTES = 320_000
-# How much of the text that waits a query reads. Long cards can leave nearly one batch waiting, and
-# short ones then add nearly another.
-WAITING_BYTES = 2 * BATCH_BYTES
 
 # Decomposing makes a Hangul syllable three characters, and no script's text longer than that. But
 # one ligature, U+FDFA, becomes 18, so a run of it is cut.

@@ -16,6 +16,12 @@ ANY_TERM = ""
 # Cards wait until this many have gathered, or a chain starts, before their terms are indexed.
 # Indexing each as it came would slow every thought.
 BATCH = 128
+# How much text a store reads as terms under one lock. Even with no word twice, it takes well under
+# the time for which another writer waits.
+BATCH_BYTES = 320_000
+# How much of the text that waits a query reads. Long cards can leave nearly one batch waiting, and
+# short ones then add nearly another.
+WAITING_BYTES = 2 * BATCH_BYTES
 
 
 class Role(StrEnum):

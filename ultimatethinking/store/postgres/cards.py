@@ -9,10 +9,12 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
-from ultimatethinking.prose.terms import BATCH_BYTES, WAITING_BYTES, terms
+from ultimatethinking.prose.terms import terms
 from ultimatethinking.store.base import SessionKey
 from ultimatethinking.store.cards.model import (
     BATCH,
+    BATCH_BYTES,
+    WAITING_BYTES,
     CardChanges,
     Selection,
     StoredCard,

@@ -14,9 +14,11 @@ from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import TypeVar
 
-from ultimatethinking.prose.terms import BATCH_BYTES, WAITING_BYTES, terms
+from ultimatethinking.prose.terms import terms
 from ultimatethinking.store.cards.model import (
     BATCH,
+    BATCH_BYTES,
+    WAITING_BYTES,
     Card,
     CardChanges,
     Selection,
