@@ -38,6 +38,7 @@ class RunEvidence:
     def __init__(self, store: RunStore, root: Path, server_started: float) -> None:
         self._store, self._root, self._server_started = store, root, server_started
         self._tree = WorkingTree(root, store.directory)
+        self._refuting_runs: dict[RunCitation, list[SeenRun] | None] = {}
 
     @cached_property
     def _runs(self) -> list[SeenRun]:
@@ -89,6 +90,12 @@ class RunEvidence:
 
     def _refuting(self, citation: RunCitation) -> list[SeenRun] | None:
         """The command's runs, if it is certain that none of them bears the citation out."""
+        # Several checks ask about one citation, and the answer may take every run's output.
+        if citation not in self._refuting_runs:
+            self._refuting_runs[citation] = self._find_refuting(citation)
+        return self._refuting_runs[citation]
+
+    def _find_refuting(self, citation: RunCitation) -> list[SeenRun] | None:
         cited = steps_of(citation)
         if not (cited and self.is_watched) or any(citation_ties(citation, self._runs)):
             return None

@@ -61,7 +61,7 @@ def ran_nothing(seen: SeenRun, match: Match, cited: Sequence[Step]) -> bool:
         return False  # The output may be another step's.
     # After `| tail`, the last summary of `cargo test` often counts no tests, though many ran.
     is_whole = seen.run.whole and not match.steps[-1].filters
-    found_none = is_whole and seen.output_has(_NO_TESTS) and not _test_count(seen)
+    found_none = is_whole and regex(_NO_TESTS).search(text) and not _test_count(seen)
     return bool(found_none or regex(_USAGE).match(text))
 
 

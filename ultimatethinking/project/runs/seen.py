@@ -19,7 +19,6 @@ class SeenRun:
         self._store, self._file = store, file
         self.run = run
         self.previous = previous  # the run before it in this checkout, of whatever command
-        self._searched: dict[str, bool] = {}
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -36,12 +35,6 @@ class SeenRun:
     @cached_property
     def snapshot(self) -> Snapshot | None:
         return self._store.snapshot(self._file)
-
-    def output_has(self, pattern: str) -> bool:
-        """Remembered, because each check of one citation asks this of every run of its command."""
-        if pattern not in self._searched:
-            self._searched[pattern] = bool(regex(pattern).search(self.text or ""))
-        return self._searched[pattern]
 
     def folder_of(self, step: Step) -> str:
         reported, moved = Path(self.run.folder), Path(step.folder).parts

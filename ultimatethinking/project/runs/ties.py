@@ -95,14 +95,13 @@ def citation_ties(citation: RunCitation, runs: Sequence[SeenRun]) -> Iterator[Ti
         return
     named = tuple(part for part in PurePath(cited[-1].folder).parts if part != "..")
     elsewhere = []
-    for seen, match in _real_runs(runs, cited):
-        if not citation.quote or _printed(seen, match, citation.quote):
-            tie = Tie(cited, citation.quote, seen, match)
-            folder = seen.certain_folder_of(match.steps[-1])
-            if named and folder and PurePath(folder).parts[-len(named) :] != named:
-                elsewhere.append(tie)
-            else:
-                yield tie
+    for seen, match in _real_runs(runs, cited, citation.quote):
+        tie = Tie(cited, citation.quote, seen, match)
+        folder = seen.certain_folder_of(match.steps[-1])
+        if named and folder and PurePath(folder).parts[-len(named) :] != named:
+            elsewhere.append(tie)
+        else:
+            yield tie
     yield from elsewhere
 
 
@@ -124,9 +123,16 @@ def has_failed(seen: SeenRun) -> bool:
     return bool(seen.run.exit) or _reports_failure(seen)
 
 
-def _real_runs(runs: Sequence[SeenRun], cited: Sequence[Step]) -> Iterator[tuple[SeenRun, Match]]:
+def _real_runs(
+    runs: Sequence[SeenRun], cited: Sequence[Step], quote: str = ""
+) -> Iterator[tuple[SeenRun, Match]]:
     for seen, match in matching(runs, cited):
-        if has_outcome(seen, match) and not ran_nothing(seen, match, cited):
+        # The quote goes first, because `ran_nothing` searches the whole output each time.
+        if (
+            has_outcome(seen, match)
+            and (not quote or _printed(seen, match, quote))
+            and not ran_nothing(seen, match, cited)
+        ):
             yield seen, match
 
 
